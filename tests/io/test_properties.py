@@ -73,6 +73,48 @@ def test_links_saved_in_random_ways(tmp_path, seed):
     assert pairs(read_links(path)) == links
 
 
+TITLES = ["", "Our data\n\n", "Table 1: what we found, by wave\n\n", "Title\nOf 2024-01-01\n\n"]
+NOTES = ["", "\nSource: ours, 2024\n", "Note: preliminary\n", "# end\n"]
+
+
+def with_margins(rng, folder, rows, separator):
+    """Write a table between a title and a note, which hold marks and spaces of their own."""
+    quoting = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+    writer = csv.writer(text := io.StringIO(), delimiter=separator, quoting=quoting)
+    writer.writerows(rows)
+    return write(folder, rng.choice(TITLES) + text.getvalue() + rng.choice(NOTES))
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_no_title_note_or_text_is_taken_for_the_shape_of_a_log(tmp_path, seed):
+    rng = random.Random(seed)
+    separator, account = rng.choice(",;\t|   "), rng.choice(["{}", "@user{}", "Name {}"]).format
+    links = [(account(rng.randrange(9)), account(rng.randrange(9))) for _ in range(40)]
+    others = {
+        "weight": ["2.5", "1.25"] if separator == "," else ["2,5", "1,25"],
+        "time": ["2023-03-01", "2023-03-01 10:00"],
+        "text": ["tax, now", "tax, now", "from here to there"],
+    }
+    more = rng.sample(sorted(others), rng.randrange(3))
+    header = [*rng.choice([["From", "To"], ["V1", "V2"], ["user_id", "retweeted_user_id"]]), *more]
+    rows = [[*link, *(rng.choice(others[name]) for name in more)] for link in links]
+    found = read_links(with_margins(rng, tmp_path, [header, *rows], separator))
+    assert pairs(found) == links
+    assert (found.weight is not None) == ("weight" in more)
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_no_title_or_note_is_taken_for_the_shape_of_a_survey(tmp_path, seed):
+    rng = random.Random(seed)
+    separator = rng.choice(",;\t|   ")
+    mark = "." if separator == "," else rng.choice(".,")
+    parties = rng.choices(["Left", "Green Party", "Party 3"], k=rng.choice([8, 60]))
+    values = [round(rng.gauss(0, 3), 2) for _ in parties]
+    rows = [[p, f"{v:.2f}".replace(".", mark)] for p, v in zip(parties, values, strict=True)]
+    frame = ds.read(with_margins(rng, tmp_path, [["party", "x"], *rows], separator))
+    assert frame.to_dict("list") == {"party": parties, "x": values}
+
+
 FRAME = pd.DataFrame({"source": np.arange(60) % 7 + 10, "target": np.arange(60) + 100})
 GRAPH = nx.from_pandas_edgelist(FRAME, create_using=nx.DiGraph)
 WRITERS = {

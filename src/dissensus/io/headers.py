@@ -85,16 +85,23 @@ class HeaderRule:
             row = rows[place]
             lacks_only_corner = not row[0].strip() and filled(row) == usual - 1
             is_full = filled(row) > 0.6 * usual or lacks_only_corner
-            if is_full and not self._stands_over_header(row, rows[place + 1 :]):
+            if is_full and not self._is_title(row, rows[place + 1 :]):
                 return place
         return used[0]
 
-    def _stands_over_header(self, row: Row, rest: Sequence[Row]) -> bool:
-        """Know a title or headings by the row of names beneath: it is fuller, or else terser."""
+    def _is_title(self, row: Row, rest: Sequence[Row]) -> bool:
+        """Know a title or headings that are as full as the table, by what stands beneath."""
         below, *body = list(islice(filter(filled, rest), MAX_TITLE_ROWS)) or [()]
-        if not filled(row) <= filled(below) == sum(map(is_word, below)):
+        if not below or recurs(row, body):
             return False
         set_apart = not filled(rest[0])
+        if set_apart and len(row) < len(below):
+            return True
+        if self.header_is_optional and is_word(row[0]) and self.suspects(below, body):
+            return not recurs(below, body)
+        # Otherwise it takes a row of names beneath that is fuller, or else terser.
+        if not filled(row) <= filled(below) == sum(map(is_word, below)):
+            return False
         if filled(row) < filled(below):
             return set_apart or any(is_number(cell) for first in body[:1] for cell in first)
         # A second header row is wordier than the first, or leaves some of its columns blank.
@@ -102,8 +109,10 @@ class HeaderRule:
             return False
         row_words, below_words = (max(len(cell.split()) for cell in r) for r in (row, below))
         columns = [own for name, *own in zip_longest(below, *body, fillvalue="") if name.strip()]
-        heads_numbers = any(filled(own) and not any(map(is_word, own)) for own in columns)
-        return row_words > below_words and heads_numbers and not _recurs(below, body)
+        heads_numbers = any(
+            sum(map(is_number, own)) > 2 * sum(map(is_word, own)) for own in columns
+        )
+        return row_words + set_apart > below_words and heads_numbers and not recurs(below, body)
 
 
 class Heading(NamedTuple):
@@ -154,10 +163,10 @@ def _is_second_header(header: Row, row: Row, body: Sequence[Row]) -> bool:
     # In a column of names every cell may be new, so it takes two columns of another kind to tell.
     has_numbers = any(any(map(is_number, column)) for column in columns)
     n_telling = sum(2 * len(set(filter(is_word, column))) < filled(column) for column in columns)
-    return has_numbers and n_telling >= 2 and not _recurs(row, body)
+    return has_numbers and n_telling >= 2 and not recurs(row, body)
 
 
-def _recurs(row: Row, body: Sequence[Row]) -> bool:
+def recurs(row: Row, body: Sequence[Row]) -> bool:
     """Say whether a cell is found again in its column, as a value is and a name is not."""
     pairs = (pair for other in body for pair in zip(row, other, strict=False))
     return any(cell == other and cell.strip() for cell, other in pairs)

@@ -5,10 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from dissensus.io import limits
-from dissensus.io.headers import HeaderRule, Heading, Row, filled, is_word, read_heading
+from dissensus.io.headers import HeaderRule, Heading, Row, filled, is_word, read_heading, recurs
 from dissensus.io.numbers import is_number
 from dissensus.io.sources import EmptyError
 
@@ -68,7 +67,7 @@ def find_layout(sample: str, name: str, rule: HeaderRule) -> Layout:
     # Some of the marks may be text, so only a count far past the limit is refused unread.
     n_marks = max(line.count(mark) for line in lines for mark in SEPARATORS)
     limits.check_limit(name, n_marks // 20, limits.MAX_COLUMNS, "columns")
-    separator = _find_separator([line[:_SAMPLE_WIDTH] for line in lines], rule)
+    separator = _find_separator([line[:_SAMPLE_WIDTH] for line in lines[:200]], rule)
     records = list(_records(lines, separator, rule))
     rows = [cells for _, cells in records]
     if not any(map(filled, rows)):
@@ -135,27 +134,46 @@ def _usual_width(rows: Iterable[Row]) -> tuple[int, int]:
 
 
 def _find_separator(lines: list[str], rule: HeaderRule) -> str:
-    """Choose the mark that splits the most rows alike. Spaces count only where no other does."""
-    if any(map(_ATTRIBUTES.match, lines[:200])):
+    """Choose the mark that shows the header's names, or else that splits the most rows alike.
+
+    Spaces are in names and prose too, so they must split twice as many rows as any mark does.
+    """
+    if any(map(_ATTRIBUTES.match, lines)):
         return " "
     tables = {}
     for mark in SEPARATORS:
-        tables[mark] = [row for _, row in islice(_records(lines, mark, rule), 200) if filled(row)]
+        tables[mark] = [row for _, row in _records(lines, mark, rule) if filled(row)]
     if _is_one_column(tables["\t"], rule):
         return "\t"
-    marks = SEPARATORS[:-1]
-    naming = [m for m in marks if any(len(row) > 1 and rule.recognises(row) for row in tables[m])]
-    n_alike = {mark: _usual_width(tables[mark])[1] for mark in SEPARATORS}
-    n_split = {mark: sum(len(row) > 1 for row in tables[mark]) for mark in SEPARATORS}
-    best = max(naming or marks, key=lambda mark: n_alike[mark] + n_split[mark])
-    spaced = tables[" "]
-    if naming or 2 * n_split[" "] <= len(spaced):
+    # A mark inside quotes leaves one of them behind in the first cell.
+    split = {m: [r for r in tables[m] if len(r) > 1 and not r[0].count('"') % 2] for m in tables}
+    spaced = split.pop(" ")
+    naming = [mark for mark in split if any(map(rule.recognises, split[mark]))]
+    if _has_decimal_commas(tables[" "], rule):
+        split[","] = []
+    best = max(naming or split, key=lambda mark: len(split[mark]) + _usual_width(split[mark])[1])
+    if naming or 2 * len(spaced) <= len(tables[" "]):
         return best
-    if best == "," and n_alike[" "] >= n_alike[best] and _usual_width(spaced)[0] > 2:
-        are_decimals = all(is_number(cell) for row in spaced for cell in row if "," in cell)
-        return " " if are_decimals else best
-    mixes_tabs_and_spaces = best == "\t" and n_split[best] < n_alike[" "] == len(spaced)
-    return " " if mixes_tabs_and_spaces or n_alike[" "] > 2 * n_split[best] else best
+    if best == "\t" and _mixes_tabs_and_spaces(split[best], spaced):
+        return " "
+    return best if 2 * len(split[best]) >= _usual_width(spaced)[1] else " "
+
+
+def _has_decimal_commas(spaced: list[list[str]], rule: HeaderRule) -> bool:
+    """Say whether the commas of rows that spaces part are inside numbers, but for some prose."""
+    cells = [cell for row in spaced for cell in row if "," in cell]
+    inner = [cell for cell in cells if re.search(r",\S", cell)]
+    n_in_prose = sum(cell.endswith(",") for cell in cells)
+    # `Acct 1,2` is a link, unless the table needs a header to be one.
+    is_clear = _usual_width(spaced)[0] > 2 or not rule.header_is_optional
+    is_split = 2 * _usual_width(spaced)[1] > len(spaced)
+    return is_clear and is_split and len(inner) > n_in_prose and all(map(is_number, inner))
+
+
+def _mixes_tabs_and_spaces(tabbed: list[list[str]], spaced: list[list[str]]) -> bool:
+    """Say whether rows without a tab belong to the table, in which no cell has a space."""
+    others = [row for row in spaced if row not in tabbed]
+    return all(row in spaced for row in tabbed) and any(recurs(row, tabbed) for row in others)
 
 
 def _is_one_column(rows: list[list[str]], rule: HeaderRule) -> bool:

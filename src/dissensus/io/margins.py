@@ -74,7 +74,8 @@ def _without_foot(frame: pd.DataFrame, dropped: Counter[str]) -> pd.DataFrame:
         if not cells:
             set_apart = True
             continue
-        misfits = len(cells) == 1 and frame.shape[1] > 1 and not is_number(cells[0])
+        is_one_piece = len(cells) == 1 or cells[0].endswith(":")  # "Note:" parted from its text
+        misfits = is_one_piece and frame.shape[1] > 1 and not any(map(is_number, cells))
         if not is_note(cells, misfits, set_apart):
             end, set_apart = place + 1, False
     dropped["note under the table"] += sum(map(bool, rows[end:]))
