@@ -1,5 +1,7 @@
 """The errors that users see, and the phrases that their messages share."""
 
+import csv
+import io
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
@@ -31,15 +33,25 @@ def option(name: str, value: object = None) -> str:
     if value is True:
         typed = flag
     elif isinstance(value, Mapping):
-        typed = " ".join(f"{flag} {shlex.quote(f'{k}={_typed(v)}')}" for k, v in value.items())
+        typed = " ".join(f"{flag} {shlex.quote(_typed_entry(k, v))}" for k, v in value.items())
     else:
         typed = f"{flag} {shlex.quote(_typed(value))}"
     return f"{name}={value!r} ({typed})"
 
 
+def _typed_entry(key: object, value: object) -> str:
+    if isinstance(value, list) and value:
+        return _typed([f"{key}={value[0]}", *value[1:]])
+    return f"{key}={_typed(value)}"
+
+
 def _typed(value: object) -> str:
-    if isinstance(value, tuple | list):
-        return (":" if isinstance(value, tuple) else ",").join(map(str, value))
+    if isinstance(value, tuple):
+        return ":".join(map(str, value))
+    if isinstance(value, list):  # As a row of CSV, so that an item may hold a comma.
+        row = io.StringIO()
+        csv.writer(row, lineterminator="").writerow(value)
+        return row.getvalue()
     return str(value)
 
 

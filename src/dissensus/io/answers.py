@@ -1,6 +1,6 @@
 """Columns of answers, weights and shares as numbers, unless a code could be taken for one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,11 +11,22 @@ import pandas as pd
 from dissensus.core.checks import as_list
 from dissensus.core.errors import InputError, listing, option
 from dissensus.io import scales
+from dissensus.io.categories import tidy
+from dissensus.io.ids import spell
+from dissensus.io.names import name_key
 from dissensus.io.numbers import extremes, is_number
 from dissensus.io.options import EVERYTHING, MEASURED, AnswerOptions, Range, by_column, parse_range
-from dissensus.io.scales import LONG_CODE, MIN_ANSWERS, Floats, Labels, count_values
+from dissensus.io.scales import (
+    LONG_CODE,
+    MIN_ANSWERS,
+    Floats,
+    Labels,
+    count_values,
+    means_no_answer,
+)
 from dissensus.io.table import Table
-from dissensus.io.words import read_numbers
+from dissensus.io.value_labels import given_number
+from dissensus.io.words import WordsError, read_numbers
 
 # A few fractions among whole numbers, as of imputed means, do not make a column continuous.
 MAX_FRACTIONS = 0.1
@@ -73,17 +84,52 @@ def read_column(table: Table, name: str, options: AnswerOptions, measured: bool)
     valid = _own_entry(table, name, options.valid)
     if valid is None and measured:
         valid = by_column(options.valid).get(MEASURED)
-    own = [str(code) for code in as_list(_own_entry(table, name, options.missing))]
-    missing = own + _general_codes(options)
-    words = [code for code in missing if not is_number(code)]
-    values, labels = read_numbers(table, name, options.recode or {}, words)
+    missing = _own_codes(table, name, options)
+    missing += [code for code in _general_codes(options) if measured or not is_number(code)]
+    try:
+        values, labels = read_numbers(table, name, options.recode or {}, missing)
+    except WordsError as error:
+        raise _words_error(error, options) from None
     column = SiftedColumn(name, values, labels, None if valid is None else parse_range(valid))
     if np.isinf(column.ends).any():
         table.numbers(name)  # This stops, and names the cell.
     low, high = column.valid or EVERYTHING
     if column.ends[0] < low or column.ends[1] > high:
         column = replace(column, values=np.where((values < low) | (values > high), np.nan, values))
-    return column.without(_numbers_among(missing if measured else own))
+    return column.without(_numbers_among(missing))
+
+
+def without_missing(table: Table, names: Iterable[object], options: AnswerOptions) -> Table:
+    """Blank what `valid` and `missing` leave out of columns such as groups, if they name them."""
+    cells = {}
+    named = table.expand(options.columns())
+    for name in {table.column(name) for name in names if name is not None}.intersection(named):
+        if table.typed(name).dtype.kind in "iuf" or _own_entry(table, name, options.valid):
+            gone = np.isnan(read_column(table, name, options, measured=False).values)
+        else:
+            given = dict.fromkeys(map(name_key, _own_codes(table, name, options)), np.nan)
+            places, values = table.distinct(name)
+            listed = [given_number(spell(value), given) is not None for value in values]
+            gone = np.array([*listed, True])[places]
+        cells[name] = table.frame[name].mask(gone)
+    return replace(table, frame=table.frame.assign(**cells)) if cells else table
+
+
+def _words_error(error: WordsError, options: AnswerOptions) -> InputError:
+    refusals = [w for w in error.words if means_no_answer(w) or w[0] == "#" or is_number(w)]
+    answers = [word[:60] for word in error.words if word not in refusals]
+    remedy = _missing_with({MEASURED: refusals}, options) if refusals else option("missing")
+    advice = f"Words for no answer go in {remedy}."
+    if answers:
+        advice = (
+            f"Pass a number for each answer in words ({listing(map(repr, answers), most=11)}), as "
+            f"in recode={{'WORD': NUMBER}} (--recode WORD=NUMBER), or correct the cells. {advice}"
+        )
+    return InputError(f"{error.problem}. {advice}")
+
+
+def _own_codes(table: Table, name: str, options: AnswerOptions) -> list[str]:
+    return [str(code) for code in as_list(_own_entry(table, name, options.missing))]
 
 
 def _own_entry(table: Table, name: str, given: Any) -> Any:
@@ -179,7 +225,9 @@ def _scale_error(
         # One list serves all the columns, unless a code in one is an answer in another.
         clash = any(np.isin(column.values, every).any() for column in rest)
         remedy = _missing_with(codes if clash else {MEASURED: every}, options)
-        advice = f"To leave them out, pass {remedy}, or pass the scale's ends as {option('valid')}."
+        if any(column.valid is None for column in doubtful):
+            remedy += f", or pass the scale's ends as {option('valid')}"
+        advice = f"To leave them out, pass {remedy}."
     if every:
         shown = listing(f"{code:.12g}" for code in every)
         advice = f'These look like codes for "no answer": {shown}. {advice}'
@@ -198,16 +246,12 @@ def _sure_codes(column: SiftedColumn) -> list[float]:
     return sorted({*scales.labelled_codes(counts, column.labels), *far})
 
 
-def _missing_with(codes: dict[str, list[float]], options: AnswerOptions) -> str:
+def _missing_with(codes: Mapping[str, list[Any]], options: AnswerOptions) -> str:
     """Spell `missing` with these codes added to the user's own."""
     entries = {key: as_list(entry) for key, entry in by_column(options.missing).items()}
     for name, own in codes.items():
-        entries[name] = [*entries.get(name, []), *map(_plain, own)]
+        entries[name] = [*entries.get(name, []), *map(tidy, own)]
     return option("missing", entries[MEASURED] if list(entries) == [MEASURED] else entries)
-
-
-def _plain(number: float) -> float:
-    return int(number) if float(number).is_integer() else float(number)
 
 
 def describe(column: SiftedColumn) -> str:

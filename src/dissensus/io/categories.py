@@ -11,17 +11,7 @@ import pandas as pd
 
 from dissensus.core.errors import InputError
 from dissensus.io.ids import spell
-
-
-def distinct_labels(labels: Mapping[Any, str]) -> dict[Any, str]:
-    """Add its code to any label that several codes share, so that they stay apart.
-
-    >>> distinct_labels({1: "Left", 98: "Missing", 99: "Missing"})
-    {1: 'Left', 98: 'Missing (98)', 99: 'Missing (99)'}
-    """
-    texts = {code: " ".join(text.split()) for code, text in labels.items() if text.strip()}
-    uses = Counter(texts.values())
-    return {code: t if uses[t] == 1 else f"{t} ({spell(code)})" for code, t in texts.items()}
+from dissensus.io.value_labels import category_names, distinct_labels
 
 
 def categorise(column: pd.Series, labels: Mapping[Any, str]) -> pd.Categorical:
@@ -40,7 +30,8 @@ def categorise(column: pd.Series, labels: Mapping[Any, str]) -> pd.Categorical:
     place = {value: rank for rank, value in enumerate(order)}
     lookup = np.array([*(place.get(value, -1) for value in values), -1])
     shown = order
-    if (names := distinct_labels(labels)).keys() & present:
+    names = category_names(labels)
+    if names.keys() & present:
         # A code without a label must not take the name of another code's label.
         shown = list(distinct_labels({v: names.get(v, spell(v)) for v in order}).values())
     if not np.array_equal(lookup[:-1], np.arange(len(values))):

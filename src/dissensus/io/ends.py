@@ -17,6 +17,7 @@ from dissensus.io.names import only_choice
 from dissensus.io.numbers import MISSING_SIGNS, decimal_marks, is_number
 from dissensus.io.pairing import check_pairing
 from dissensus.io.table import Table
+from dissensus.io.totals import find_total
 
 # The usual names of columns, as `bare_name` gives them.
 WEIGHT_NAME = re.compile(r"(edge|link)?weights?")
@@ -85,9 +86,9 @@ class Ends:
         kept, dropped = sort_out(table, self.kind, self.repost_values)
         # Under ids that are numbers, a spreadsheet's row of sums would pass for a link.
         ends_in_number = len(table) and is_number(str(table.frame[self.target].iloc[-1]))
-        if ends_in_number and (total := table.find_total()) and total[0] == self.source:
+        if ends_in_number and (total := find_total(table, -1)) and total.column == self.source:
             raise InputError(
-                f"{table.locate(self.source, -1)} has {total[1]!r}, and seems to be a total. "
+                f"{table.locate(self.source, -1)} has {total.word!r}, and seems to be a total. "
                 "Delete the row, or move it up if it is a link."
             )
         if self.in_text:

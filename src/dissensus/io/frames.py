@@ -9,11 +9,11 @@ import pyarrow as pa
 from pandas.api.types import infer_dtype
 
 from dissensus.core.errors import InputError
-from dissensus.io.categories import distinct_labels
 from dissensus.io.headers import column_names
 from dissensus.io.names import needed_columns
 from dissensus.io.sources import Source, parsing
 from dissensus.io.table import Table
+from dissensus.io.value_labels import distinct_labels
 
 BATCH_ROWS = 500_000
 # The keys of a DataFrame's `attrs` under which `read` leaves the file's labels.

@@ -9,11 +9,12 @@ import pandas as pd
 
 from dissensus.core.checks import as_list
 from dissensus.core.errors import InputError, listing, option, unknown
-from dissensus.io.categories import distinct_labels, spellings
+from dissensus.io.categories import spellings
 from dissensus.io.ids import spell
 from dissensus.io.names import name_key
 from dissensus.io.numbers import MISSING_SIGNS
-from dissensus.io.scales import far_codes, means_no_answer
+from dissensus.io.scales import LONG_CODE, far_codes, looks_like_code, means_no_answer
+from dissensus.io.value_labels import category_names, codes_still_serve, label_numbers
 
 _NO_PARTY = re.compile(
     r"^\W*(-?\d+\W+)?((some |an)?other|none|no party|no one|neither|undecided)s?"
@@ -27,9 +28,12 @@ def find_group(column: str, names: pd.Index, labels: Mapping[Any, str], wanted: 
     """Return the category that a label or a code means, in any letter case if that is clear."""
     text = re.sub(r"^(-?\d+)\.0+$", r"\1", spell(wanted).strip())
     by_text = {spell(name): name for name in names}
-    by_code = {spell(code): name for name, code in _codes(names, labels).items()}
-    if text in by_text or text in by_code:
-        return (by_code | by_text)[text]
+    codes, numbers = _codes(names, labels), label_numbers(labels)
+    by_number = {spell(numbers.get(code, code)): name for name, code in codes.items()}
+    if codes_still_serve(numbers):
+        by_number = {spell(code): name for name, code in codes.items()} | by_number
+    if text in by_text or text in by_number:
+        return (by_number | by_text)[text]
     # A label may begin with its code and end with a gloss, as in "(1) Liberal (Grits)".
     for pattern in (r"{}", r"(\W*-?\d+\W+)?{}(\s*\(.*\))?"):
         key = pattern.format(re.escape(name_key(text)))
@@ -56,7 +60,7 @@ def merge_groups(
 
 def _codes(names: pd.Index, labels: Mapping[Any, str]) -> dict[Any, Any]:
     """Return the code behind each category."""
-    code_of = {label: code for code, label in distinct_labels(labels).items()}
+    code_of = {label: code for code, label in category_names(labels).items()}
     codes = {name: code_of.get(name, name) for name in names.tolist()}
     whole = {n: c for n, c in codes.items() if labels and re.fullmatch(r"-?\d+", spell(c))}
     return codes | {name: int(spell(code)) for name, code in whole.items()}
@@ -75,7 +79,7 @@ def check_groups(
     if doubtful := doubtful_groups(groups, labels, na_is_missing):
         codes = _codes(groups.categories, labels)
         real = [code for name, code in codes.items() if name not in doubtful]
-        if any(str(code) in labels.values() for code in real):  # It would be read as a label.
+        if label_numbers(labels):  # A code would be read as the number in a label.
             real = [name for name in codes if name not in doubtful]
         raise InputError(
             f"Column {column!r} has groups that do not look like parties: "
@@ -97,13 +101,16 @@ def doubtful_groups(
     """
     codes = _codes(groups.categories, labels)
     words = [name for name in codes if isinstance(name, str)]
-    abbreviations = all(len(word) <= 5 or word.isupper() for word in words)
+    abbreviations = all(word.isupper() and len(word) > 1 for word in words)
+    short = all(len(word) <= 5 or word.isupper() for word in words)
 
     def is_doubtful(name: str) -> bool:
         if name == "NA":
             return na_is_missing or not abbreviations
         if name == "DK" and not labels:  # Hungary has such a party, and Denmark that code.
-            return not abbreviations
+            return not short
+        if re.fullmatch(r"-?\d+", name) and not labels:
+            return looks_like_code(int(name)) and not 0 <= int(name) < LONG_CODE
         if _NO_PARTY.search(name):
             return bool(labels)
         blank = name.lower() in MISSING_SIGNS

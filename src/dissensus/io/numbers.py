@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 # What programs and people write in place of a number, in lower case.
 MISSING_SIGNS = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "#n/a", "<na>", "nan", "null", "#null!", "none", "\\n"}
-    | {".", "..", "...", "-", "--", "–", "—"}
+    | {"#nv", "k.a.", "__na__", ".", "..", "...", "-", "--", "–", "—"}
     | {f".{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"}  # Stata's extended missing values
 )
 _CACHED = 65_536
@@ -57,6 +57,19 @@ def is_number(text: str) -> bool:
     [True, True, False]
     """
     return _NUMBER.fullmatch(text.strip()) is not None
+
+
+def widen(values: np.ndarray) -> np.ndarray:
+    """Return single precision as double, with 99.99 as it was typed and not as 99.9899979.
+
+    >>> widen(np.float32([99.99, 0.6])).tolist()
+    [99.99, 0.6]
+    """
+    wide = values.astype(np.float64)
+    for decimals in (4, 2):
+        rounded = wide.round(decimals)
+        wide = np.where(rounded.astype(np.float32) == values, rounded, wide)
+    return wide
 
 
 def extremes(values: np.ndarray) -> tuple[float, float]:

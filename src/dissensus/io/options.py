@@ -1,6 +1,7 @@
 """The options that say how a table's answers and groups are to be read."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -94,9 +95,12 @@ class _Recode(Pairs):
             numbers = {str(word): float(number) for word, number in value.items()}
         except (AttributeError, TypeError, ValueError):
             numbers = {"": math.nan}
-        if not all(map(math.isfinite, numbers.values())):
+        of_numbers = any(re.fullmatch(r"([^\d:].*:)?[-+.\d]*\d", word) for word in numbers)
+        if of_numbers or not all(map(math.isfinite, numbers.values())):
             example = option("recode", {"Left": 0, "Right": 10})
-            raise InputError(f"recode takes a number for each word, as in {example}.")
+            raise InputError(
+                f"recode takes a number for each word, as in {example}. It changes no numbers."
+            )
         return numbers
 
 

@@ -15,9 +15,18 @@ from numpy.typing import NDArray
 
 from dissensus.core.errors import InputError, option
 from dissensus.io import scales
-from dissensus.io.answers import SiftedColumn, codes_error, read_column, without_codes
+from dissensus.io.answers import (
+    SiftedColumn,
+    codes_error,
+    read_column,
+    without_codes,
+    without_missing,
+)
+from dissensus.io.numbers import MISSING_SIGNS
 from dissensus.io.options import AnswerOptions
 from dissensus.io.table import Table
+from dissensus.io.value_labels import codes_still_serve, label_numbers
+from dissensus.io.words import recoded
 
 Operators = dict[type[ast.AST], Callable[[Any, Any], Any]]
 
@@ -53,6 +62,7 @@ _TOKEN = re.compile(
     r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[&|]|\.\w+(?=\()"""
     r"|`(?P<quoted>[^`]+)`|(?<![\w.])(?P<bare>[^\W\d][\w.]*?)(?=\.\w+\(|[^\w.]|$)"
 )
+_ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:.*)?)?)?")
 _EXAMPLE = option("where", "year >= 2000 and party in [1, 2]")
 
 
@@ -178,9 +188,19 @@ class _Condition:
         else:
             if column.dtype.kind == "M":
                 others = list(pd.to_datetime(others))
-            same = column.isin(others) | (column.isna() & any(item is None for item in others))
+            same = column.isin(others)
+            if any(item is None for item in others):
+                same |= self._blanks(left)
         same = same.astype("boolean").fillna(False)
         return ~same if isinstance(op, ast.NotEq | ast.NotIn) else same
+
+    def _blanks(self, node: ast.expr) -> Any:
+        """Mark the blanks, among which are the codes that the options list for a column."""
+        if not isinstance(node, ast.Name):
+            return pd.isna(self._value(node))
+        name = self.names[node.id]
+        listed = without_missing(self.table, [name], self.options).frame[name].isna()
+        return listed | self._typed(name).isna()
 
     def _value(self, node: ast.expr) -> Any:
         if isinstance(node, ast.Constant):
@@ -207,20 +227,30 @@ class _Condition:
         return np.float64(value)
 
     def _ordered(self, node: ast.expr, other: ast.expr) -> Any:
-        """Return one side of a comparison by size. Dates and text keep their own order."""
+        """Return one side of a comparison by size. Of text, only ISO dates have an order."""
         value = self._value(node)
         if not isinstance(node, ast.Name):
             return value
         name, bound = self.names[node.id], self._value(other)
-        is_number = isinstance(bound, int | float)
-        if value.dtype.kind not in "iuf" and not is_number:
-            return value
-        quantity = self._quantity(name)
-        # Where the labels are the years 2016 and 2020, `wave >= 2` can only mean the code.
-        is_code = is_number and bound in self.table.labels.get(name, {})
-        if is_code and not quantity.min() <= bound <= quantity.max():
-            return value.where(quantity.notna())
-        return quantity
+        if value.dtype.kind in "iuf" or isinstance(bound, int | float):
+            quantity = self._quantity(name)
+            return value.where(quantity.notna()) if self._mean_codes(name, [bound]) else quantity
+        texts = [bound] if isinstance(bound, str) and value.dtype != "category" else []
+        if value.dtype == "str":
+            value = value.mask(value.str.lower().isin(MISSING_SIGNS))
+            texts += list(value.dropna().unique())
+        if not all(map(_ISO_DATE.fullmatch, texts)):
+            raise InputError(
+                f"Column {name!r} is compared as text, which has no order. List the values to "
+                "keep with in; or write numbers without quotes, and all dates as 2023-03-01."
+            )
+        return value
+
+    def _mean_codes(self, name: str, values: list[Any]) -> bool:
+        """Say whether values can only be codes, as 2 is where the labels are 2016 and 2020."""
+        numbers = label_numbers(self.table.labels.get(name, {}))
+        are_codes = [value in numbers for value in values if isinstance(value, int | float)]
+        return any(are_codes) and codes_still_serve(numbers)
 
     def _typed(self, name: str) -> "pd.Series[Any]":
         column = self.table.typed(name)
@@ -249,8 +279,10 @@ class _Condition:
         texts = [other for other in others if isinstance(other, str)]
         numbers = [other for other in others if isinstance(other, int | float)]
         labels = self.table.labels.get(name, {})
-        if any(str(number) in labels.values() for number in numbers):
-            return pd.to_numeric(self._names(name), errors="coerce")
+        stand_for = label_numbers(labels, recoded(name, self.options.recode or {}))
+        if numbers and stand_for and not self._mean_codes(name, numbers):
+            codes = self.table.frame[name]
+            return codes.map(stand_for).fillna(codes.mask(codes.isin(stand_for.values())))
         column = self._names(name).astype("str") if texts and labels else self._typed(name)
         if texts and column.dtype.kind in "iufb":
             raise InputError(

@@ -1,6 +1,5 @@
 """A table as it was read, whose columns are converted only when a measure asks for them."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +10,7 @@ import pandas as pd
 
 from dissensus.core.checks import as_list
 from dissensus.core.errors import InputError
-from dissensus.io.categories import categorise, distinct_labels, factorise, tidy
+from dissensus.io.categories import categorise, factorise
 from dissensus.io.groups import check_groups, find_group, merge_groups
 from dissensus.io.ids import as_text, spell
 from dissensus.io.names import expand, find_column, name_key
@@ -21,13 +20,14 @@ from dissensus.io.numbers import (
     decimal_marks,
     extremes,
     parse_numbers,
+    widen,
 )
+from dissensus.io.value_labels import distinct_labels
 
 _SAMPLE_ROWS = 1000
 _TRUTHS = ["true", "True", "TRUE", "false", "False", "FALSE"]
 # Digits that a number would lose: leading zeros, and those past a float's fifteenth.
 _NOT_A_QUANTITY = r"^\s*(?:\+?0\d|\d{16,}\s*$)"
-_TOTAL = re.compile(r"(grand )?(tota+l.?|sum|summ[ae]|gesamt|insgesamt|yhteensä)\b.*", re.I)
 
 
 @dataclass(eq=False)
@@ -103,18 +103,22 @@ class Table:
         row = self.frame.index[place] if self.rows is None else self.rows[place]
         return f"Row {row} of {self.name}, in column {name!r},"
 
-    def numbers(self, name: object, blank: Collection[str] = ()) -> np.ndarray:
-        """Return a column as floats, with NaN for a blank and for the words in `blank`.
+    def floats(self, name: str) -> np.ndarray:
+        """Return a column that holds numbers as floats, unchecked. They may be the user's own."""
+        column = self.frame[name]
+        if column.dtype == np.float64:
+            return column.to_numpy()
+        if str(column.dtype).lower() in ("float32", "float[pyarrow]"):
+            return widen(column.to_numpy(np.float32, na_value=np.nan))
+        return column.to_numpy(np.float64, na_value=np.nan)
 
-        The array may be the user's own.
-        """
+    def numbers(self, name: object, blank: Collection[str] = ()) -> np.ndarray:
+        """Return any column as finite floats, with NaN for a blank and for the words in `blank`."""
         name = self.column(name)
         column = self.frame[name]
         try:
-            if column.dtype == np.float64:
-                values = column.to_numpy()
-            elif column.dtype.kind in "iufb":
-                values = column.to_numpy(np.float64, na_value=np.nan)
+            if column.dtype.kind in "iufb":
+                values = self.floats(name)
             else:
                 words = [word.strip().lower() for word in blank]
                 values = parse_numbers(as_text(column), self._decimal_mark, words)
@@ -184,24 +188,6 @@ class Table:
         name = self.column(name)
         names = self.categories(name).categories
         return find_group(name, names, self.labels.get(name, {}), code_or_label)
-
-    def find_total(self) -> tuple[str, str] | None:
-        """Return the column and the word with which the last row says that it is a total.
-
-        A firm can be called Total, so the row must also hold 100, or the sum of the rows over it.
-        """
-        for name, cell in self.frame.iloc[-1].items():
-            if isinstance(cell, str) and _TOTAL.fullmatch(cell.strip()):
-                return (str(name), tidy(cell)) if any(map(self._adds_up, self.frame)) else None
-        return None
-
-    def _adds_up(self, name: object) -> bool:
-        column = self.typed(name)
-        if column.dtype.kind not in "iuf":
-            return False
-        upwards = column.to_numpy(float, na_value=np.nan)[::-1]
-        sums = np.append(np.nancumsum(upwards[1:])[1:], 100)
-        return bool(np.isclose(sums, upwards[0], rtol=0.005).any())
 
     def _writes_missing_as_na(self) -> bool:
         columns = (column for _, column in self.frame.items() if self.rows is not None)

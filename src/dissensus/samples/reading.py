@@ -10,10 +10,11 @@ import pandas as pd
 from dissensus.core.checks import as_list
 from dissensus.core.errors import InputError, option
 from dissensus.core.options import FileOptions
-from dissensus.io.answers import Answers, read_answers
+from dissensus.io.answers import Answers, read_answers, without_missing
 from dissensus.io.options import AnswerOptions
 from dissensus.io.query import query_columns, select_rows
 from dissensus.io.tables import Table, read_table
+from dissensus.io.totals import find_total
 from dissensus.positions.reasons import RowDropped
 from dissensus.positions.sample import Sample, rescaled
 from dissensus.samples.cells import Cell, Cells, Faults, describe
@@ -67,6 +68,7 @@ class Selection:
 
     def read_groups(self, table: Table) -> tuple[pd.Categorical, Faults]:
         """Read each row's group, and mark the rows that have none to keep."""
+        table = without_missing(table, [self.groups.group], self.answers)
         groups, left_out = table.groups(self.groups.group, self.groups.keep_groups)
         return groups, {RowDropped.GROUP_NOT_KEPT: left_out, RowDropped.NO_GROUP: groups.codes < 0}
 
@@ -100,7 +102,9 @@ class Selection:
         """Deal the rows into cells, leaving out those that the options or `faults` exclude."""
         columns = [answer.values for answer in answers.values()]
         names = _distinct([table.column(name) for name in as_list(self.rows.by)])
-        by = {name: table.categories(name) for name in names}
+        design = [self.survey.strata, self.survey.psu, self.survey.id]
+        coded = without_missing(table, [*names, *design], self.answers)
+        by = {name: coded.categories(name) for name in names}
         imputations = read_imputations(table, self.rows.imputation, columns, groups)
 
         outside: Faults = {} if imputations is None else {RowDropped.NO_IMPUTATION: imputations < 0}
@@ -114,9 +118,8 @@ class Selection:
 
         faults = faults or {}
         wanted = ~np.any([*outside.values(), *faults.values()], axis=0)
-        if np.ravel(wanted)[-1]:
-            refuse_total(table, self.rows.where)
-        sampling = read_sampling(table, self.survey, self.answers, wanted, imputations)
+        refuse_total(table, self.rows.where, wanted)
+        sampling = read_sampling(coded, self.survey, self.answers, wanted, imputations)
         whole = Sample(
             columns, groups, sampling.weights, sampling.survey, None, sampling.replicates
         )
@@ -163,17 +166,19 @@ class Selection:
         return settings
 
 
-def refuse_total(table: Table, where: str | None) -> None:
+def refuse_total(table: Table, where: str | None, wanted: Any = True) -> None:
     """Stop before a table's own total is measured as one more party, member or respondent."""
-    if total := table.find_total():
-        name, word = total
-        condition = f"`{name}` != {word!r}"
-        if where:
-            condition = f"({where}) and {condition}"
-        raise InputError(
-            f"{table.locate(name, -1)} has {word!r}, and seems to be a total. To leave it "
-            f"out, pass {option('where', condition)}. If it is data, rename it."
-        )
+    for row in (-1, 0):
+        total = find_total(table, row) if np.ravel(wanted)[row] else None
+        if total:
+            condition = f"`{total.column}` != {total.word!r}"
+            if where:
+                condition = f"({where}) and {condition}"
+            raise InputError(
+                f"{table.locate(total.column, row)} has {total.word!r}, and seems to be a total "
+                f"or a mean. To leave it out, pass {option('where', condition)}. If it is data, "
+                "rename it."
+            )
 
 
 def _distinct(names: list[str]) -> list[str]:

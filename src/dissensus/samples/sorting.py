@@ -8,7 +8,7 @@ import pandas as pd
 
 from dissensus.core.errors import InputError, option
 from dissensus.core.options import ResamplingOptions
-from dissensus.io.categories import distinct_labels
+from dissensus.io.value_labels import category_names
 from dissensus.positions.plan import VALUES_BY_DEFAULT, DrawPlan
 from dissensus.positions.sorting.analysis import analyse
 from dissensus.positions.sorting.options import SortingOptions
@@ -43,7 +43,7 @@ def _scores(cells: Cells) -> np.ndarray:
     if is_merged or len(groups) <= 2:
         return np.arange(len(groups), dtype=float)
     code_of = {
-        label: code for code, label in distinct_labels(cells.table.labels.get(name, {})).items()
+        label: code for code, label in category_names(cells.table.labels.get(name, {})).items()
     }
     if isinstance(kind, pd.CategoricalDtype) and kind.ordered:
         code_of = {category: place for place, category in enumerate(kind.categories)}
