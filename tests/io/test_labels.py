@@ -90,6 +90,7 @@ def test_a_matrix_takes_labels_in_its_own_order():
 
 def test_the_user_names_the_column_of_ids(tmp_path, links):
     path = write(tmp_path, "id,user_id,tunnus,party\n1,3,1,left\n2,1,2,right\n3,2,3,left\n")
-    assert "--node-id user_id" in refusal(read_node_groups, path, links)
+    message = refusal(read_node_groups, path, links)
+    assert "'id' and 'user_id' could each hold" in message and "(--node-id)" in message
     assert read_node_groups(path, links, "user_id").codes.tolist() == [0, 1, 0, -1]
     assert read_node_groups(path, links, "tunnus").codes.tolist() == [0, 0, 1, -1]

@@ -54,7 +54,8 @@ def test_two_columns_of_one_name_are_refused(folder):
 
 
 def test_several_objects(folder):
-    assert "--sheet survey" in refusal(ds.read, folder / "both.rda")
+    message = refusal(ds.read, folder / "both.rda")
+    assert "'survey' and 'votes' could each be" in message and "(--sheet)" in message
     assert "Did you mean 'votes'" in refusal(ds.read, folder / "both.rda", sheet="vote")
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from dissensus.core.errors import InputError
 from dissensus.events.exports.documents import includes_file
 from dissensus.io.frames import memory_table
+from dissensus.io.marks import is_other_event
 from dissensus.io.sources import Source, is_path
 from dissensus.io.table import Table
 
@@ -56,7 +57,12 @@ def _files(path: Path, others: Collection[Path]) -> list[Path]:
             raise InputError(f"There is no file or folder {path}.")
         found = [root / name for name in glob.iglob(str(pattern), root_dir=root, recursive=True)]  # noqa: PTH207
     files = {file for item in found for file in ([item] if item.is_file() else item.rglob("*"))}
-    return sorted(f for f in files if _is_log(f, root) and f.resolve() not in others)
+    logs = sorted(f for f in files if _is_log(f, root) and f.resolve() not in others)
+    # Spark and Arrow move a column into the names of folders, where no reader would see it.
+    for folder in sorted({name for file in logs for name in file.relative_to(root).parts[:-1]}):
+        if is_other_event(folder.partition("=")[2]):
+            raise InputError(f"{path} has other events in {folder}. Name the reposts' folder.")
+    return logs
 
 
 def _is_log(file: Path, root: Path) -> bool:

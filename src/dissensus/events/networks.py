@@ -56,11 +56,13 @@ def _export_links(files: list[LogFile], name: str) -> Links:
     with TemporaryDirectory() as folder:
         for file in survey_exports(files, Path(folder), None, Runner(1))[0]:
             for reposts, names in file.reposts():
-                batches.append(replace(reposts, frame=reposts.frame[["source", "target"]]))
+                used = ["source", "target", *filter(None, [file.columns.weight])]
+                batches.append(replace(reposts, frame=reposts.frame[used]))
                 handles |= names
     if not batches:
         raise NoLinksError(name, {})
     table = join_tables(batches)
     ids, (source, target) = encode_ids(table, "source", "target")
-    links = Links(ids, source, target, None, handle_column(ids, handles), table.dropped)
+    weight = table.numbers(table.frame.columns[2]) if table.frame.shape[1] > 2 else None
+    links = Links(ids, source, target, weight, handle_column(ids, handles), table.dropped)
     return usable_links(links, name)

@@ -3,7 +3,7 @@
 import pickle
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from dissensus.io.frames import BATCH_ROWS, columnar_tables
 from dissensus.io.headers import bare_name
 from dissensus.io.link_options import LinkOptions
 from dissensus.io.names import name_key
+from dissensus.io.pairing import check_overlap, check_pairing
 from dissensus.io.sources import Source
 from dissensus.io.table import Table
 from dissensus.io.tables import source_tables
@@ -27,6 +28,7 @@ from dissensus.io.tables import source_tables
 _SAMPLE_ROWS = 10_000
 _TIME_NAME = re.compile(
     r"(unix|relationship)?(time|date)(time|stamp)?(utc|ms|us)?|created(at|utc)?|ts"
+    r"|(re)?(tweet|post)(ed|created)?(at|time|date|timestamp)"
 )
 
 
@@ -178,19 +180,29 @@ def _sample(data: Source | Table, given: LinkOptions, names: list[str]) -> Table
 def _tabular_export(
     part: LogPart, sample: Table, given: LogOptions, flags: dict[str, str], export: str
 ) -> LogFile:
-    own_text = sample.has(given.text) and name_key(given.text) not in ("text", "body")
-    extra = tuple(filter(None, [given.topic, *flags.values(), given.text if own_text else None]))
+    """Take the export's own ends and kinds, and any other column that the user names."""
+    if sample.has(given.kind) and "retweet" not in str(given.kind).lower():
+        raise InputError(
+            f"{sample.name} is a {export} export, whose reposts are known by their own columns. "
+            f"Leave out {option('kind')}, or name another {option('target')} for other links."
+        )
+    own = tabular.COLUMNS[export]
+    ends = sample.column(own["source"]), sample.column(own["target"])
+    check_pairing(sample, *ends, of_reposts=True)
+    if not (given.source and given.target):
+        check_overlap(sample, *ends)
+    # An option may be meant for the log's other files, so a column that is not here is no fault.
+    named = {role: getattr(given, role) for role in ("time", "text", "weight")}
+    chosen = {r: n for r, n in named.items() if sample.has(n) and name_key(n) != own.get(r)}
+    if given.topic:
+        chosen["topic"] = given.topic
+    extra = (*chosen.values(), *flags.values())
     for name in extra:
         sample.column(name)
-    columns = Columns(
-        "source",
-        "target",
-        time="time",
-        text=f"extra {given.text}" if own_text else "text",
-        topic=given.topic and f"extra {given.topic}",
-        flags=tuple((topic, f"extra {column}") for topic, column in flags.items()),
-    )
-    return LogFile(part, given, columns, export, extra)
+    columns = Columns("source", "target", time="time", text="text")
+    roles: dict[str, Any] = {role: f"extra {name}" for role, name in chosen.items()}
+    marks = tuple((topic, f"extra {column}") for topic, column in flags.items())
+    return LogFile(part, given, replace(columns, flags=marks, **roles), export, extra)
 
 
 def _find(sample: Table, role: str, given: str | None, needed: bool) -> str | None:
@@ -202,7 +214,7 @@ def _find(sample: Table, role: str, given: str | None, needed: bool) -> str | No
     found = [name for name in names if pattern.fullmatch(bare_name(name))]
     if role == "time" and not found:
         found = [name for name in names if sample.frame[name].dtype.kind == "M"]
-    if role in found:
+    if role in found and not any(name.lower().startswith(("retw", "repo")) for name in found):
         return role
     if not needed and len(found) > 1:  # A post's text holds its hashtags too.
         found = [name for name in found if "hashtag" not in name.lower()]

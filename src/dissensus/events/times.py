@@ -193,6 +193,7 @@ def _from_words(texts: pa.Array, order: str | None) -> tuple[np.ndarray, np.ndar
             "could be either way round, and no date in the log settles it. Pass "
             f"{option('date_order', 'dmy')} if the day comes first, or 'mdy' if the month does."
         )
+    _check_not_swapped(plain)
     midnight = _parse(plain, [*_CLEAR_DATES, *_IN_ORDER.get(order or "", ())])
 
     hours = pd.Series(clocks.dictionary, dtype="str").str.replace(".", ":").replace("", "0:00")
@@ -204,6 +205,17 @@ def _from_words(texts: pa.Array, order: str | None) -> tuple[np.ndarray, np.ndar
 
     seconds = midnight[dates.indices] + since_midnight[clocks.indices] + to_utc[zones.indices]
     return seconds, np.asarray(pc.not_equal(zones.dictionary, ""))[zones.indices]
+
+
+def _check_not_swapped(dates: pd.Series) -> None:
+    """Know a column in which a spreadsheet made dates of just those that it could turn round."""
+    made = dates.str.extract(r"^\d{4} \d+ (\d+)$").dropna().astype(int)
+    left = dates.str.extract(r"^(\d\d?) (\d\d?) \d+$").dropna().astype(int).max(axis=1)
+    if len(made) > 2 and len(left) > 2 and made[0].max() <= 12 < left.min():
+        raise InputError(
+            "The dates up to the 12th are written in one way, and the later ones in another: a "
+            "spreadsheet has taken their days for months. Use the original file."
+        )
 
 
 def _split(texts: pa.Array) -> tuple[pa.Array, pa.Array, pa.Array]:

@@ -15,7 +15,7 @@ from dissensus.io.link_options import NO_COLUMN, LinkOptions
 from dissensus.io.marks import NOT_A_REPOST, find_kind_columns, plain_word, sort_out
 from dissensus.io.names import only_choice
 from dissensus.io.numbers import MISSING_SIGNS, decimal_marks, is_number
-from dissensus.io.pairing import check_pairing
+from dissensus.io.pairing import check_overlap, check_pairing
 from dissensus.io.table import Table
 from dissensus.io.totals import find_total
 
@@ -24,11 +24,13 @@ WEIGHT_NAME = re.compile(r"(edge|link)?weights?")
 TEXT_NAME = re.compile(r"(full|tweet|post|original)?text|tweet|body|content|hashtags?|message")
 _ACCOUNT = r"(user|author|account|node|vertex|actor|id|name|screen|handle|str|did)*"
 _SOURCE = re.compile(
-    rf"{_ACCOUNT}(source|src|from|sender|retweeter|reposter|follower|ego|citing){_ACCOUNT}|vertex1"
+    rf"{_ACCOUNT}(source|src|from|sender|retweeter|reposter|(retweeted|reposted|shared)by"
+    rf"|follower|ego|citing){_ACCOUNT}|vertex1"
 )
 _TARGET = re.compile(
     rf"{_ACCOUNT}(target|tgt|trg|dst|dest|destination|to|receiver|recipient|retweeted|reposted"
-    rf"|followed|followee|alter|cited|original){_ACCOUNT}|vertex2"
+    rf"|(forwarded|fwd)from|followed|followee|alter|cited|orig(inal)?){_ACCOUNT}|vertex2"
+    "|retweet(screenname|userid)"
 )
 _ACTOR = re.compile(rf"(user|author|account|screen|handle){_ACCOUNT}")
 _NEVER_ACCOUNTS = re.compile(
@@ -203,7 +205,12 @@ def find_ends(
 
     values = tuple(map(plain_word, given.repost_values or ())) or None
     ends = Ends(source, target, weight, tuple(kind), values, _retweets(sample, target).any().item())
-    check_pairing(ends.reposts(sample), *ends.accounts, of_reposts=is_log or ends.in_text)
+    reposts, of_reposts = ends.reposts(sample), is_log or ends.in_text
+    check_pairing(reposts, *ends.accounts, of_reposts=of_reposts)
+    is_usual_pair = _SOURCE.fullmatch(bare_name(source)) and _TARGET.fullmatch(bare_name(target))
+    is_stated = not table.headed or is_usual_pair or (given.source and given.target)
+    if not is_stated and (of_reposts or len(free) > 2):
+        check_overlap(reposts, *ends.accounts)
     return ends
 
 
@@ -220,11 +227,14 @@ def _by_name(
 
     # Twitter's own tables have an author, and a "source" that is the app which posted.
     sources = [source] if source else [n for n in named(_SOURCE) if not _most(sample, n, _APP)]
-    of_posts = targets and bare_name(targets[0]).startswith("re")
-    if not source and targets and (not sources or (of_posts and sources == ["source"])):
+    may_be_app = list(map(bare_name, sources)) == ["source"] and "target" not in map(
+        bare_name, targets
+    )
+    if not source and targets and (not sources or may_be_app):
         sources += named(_ACTOR)
-    if targets and _retweets(sample, targets[0]).any():  # `RT @name` pairs only with a handle.
-        sources = [name for name in sources if not _most(sample, name, r"\d+$")] or sources
+    if len(sources) > 1 and len(targets) == 1:  # Handles pair with handles, and ids with ids.
+        authors = _accounts_in(sample, targets[0])
+        sources = [name for name in sources if _accounts_in(sample, name) & authors] or sources
 
     rest = [n for n in free if n not in sources + targets and _could_hold_accounts(sample, n)]
     source = only_choice(sources, "source", sample.name)
@@ -232,6 +242,13 @@ def _by_name(
     if not (source and target) and len(rest) != 2 - len(sources + targets):
         raise _which_columns(sample, "it is not clear which columns hold the accounts")
     return source or rest.pop(0), target or rest.pop(0)
+
+
+def _accounts_in(sample: Table, name: str) -> set[str]:
+    cells = as_text(sample.frame[name]).dropna()
+    if _retweets(sample, name).any():
+        cells = cells.str.extract(_RETWEET)["author"].dropna()
+    return set(cells.str.strip().str.removeprefix("@").unique())
 
 
 def _retweets(table: Table, name: str) -> np.ndarray:
@@ -307,5 +324,5 @@ def _most(sample: Table, name: str, pattern: str) -> bool:
 def _which_columns(table: Table, doubt: str) -> InputError:
     return InputError(
         f"In {table.name}, {doubt}. Pass {option('source')} and {option('target')}, from "
-        f"{listing(map(repr, table.frame.columns), most=12)}."
+        f"{listing(map(repr, table.frame.columns), most=100)}."
     )

@@ -162,7 +162,7 @@ def _find_ids(
         if len(matching) > 1 and not np.array_equal(*(found[name] for name in matching[:2])):
             raise InputError(
                 f"In {table.name}, {listing(map(repr, matching))} could each hold the accounts. "
-                f"Name one, as in {option('node_id', matching[-1])}."
+                f"Name the right one in {option('node_id')}."
             )
         if matching:
             return matching[0], found[matching[0]].astype(np.intp)

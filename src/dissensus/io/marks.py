@@ -22,14 +22,21 @@ _YES |= {"sant", "sand", "waar", "verdadero", "verdadeiro", "vero", "sí", "si",
 _NO = {"", "false", "f", "no", "n", "off", "epätosi", "ei", "falsch", "nein", "faux", "non", "nej"}
 _NO |= {"falskt", "falsk", "onwaar", "nee", "falso", "não", "fałsz", *MISSING_SIGNS}
 _KINDS = {
-    None: re.compile(r"rt|(re-?tweet|re-?post|re-?blog|boost|re-?share|share|forward)(g?e?d|s)?"),
+    None: re.compile(
+        r"rt|(re-?tweet|re-?post|re-?blog|boost|re-?share|share|forward)(g?e?d|s)?|\S+\.feed\.repost"
+    ),
     QUOTE: re.compile(r"qt|quote[ds]?([ _-]?(re)?(tweet|post|status))?"),
     REPLY: re.compile(r"reply|replies|replied([ _]to)?|comment|re"),
-    NOT_A_REPOST: re.compile(r"mt|mention\w*|original([ _]?(tweet|post))?|tweet|like[ds]?"),
+    NOT_A_REPOST: re.compile(
+        r"mt|mention\w*|original([ _]?(tweet|post))?|tweet|like[ds]?|app\.bsky\.(?!feed\.repost)\S+"
+    ),
 }
 _MAX_KINDS = 20
 _KIND_COLUMN = re.compile(r"\w*(type|kind)|relation(ship)?|interaction|action|verb")
-_REPOST_FLAG = re.compile(r"(?P<is>is)?(retweet|repost|reblog|rt)")
+_REPOST_FLAG = re.compile(
+    r"is(retweet|repost|reblog|rt|forward|share)(ed|d)?|(retweet|repost|rt)flag"
+)
+_FLAG_OR_COUNT = re.compile(r"retweet|repost|reblog|rt")
 _OTHER_FLAGS = {QUOTE: re.compile(r"isquote(d|tweet|status|post)?"), REPLY: re.compile(r"isreply")}
 
 
@@ -74,36 +81,33 @@ def _words(table: Table, name: str) -> tuple[np.ndarray, list[str], list[str]]:
 
 def find_kind_columns(sample: Table, names: list[str]) -> list[str]:
     """Find the columns that tell reposts from quotes and replies, though nobody named them."""
-    for name in names:
-        if _holds_kinds(sample, name):
-            return [name]
+    kinds = {name: _kinds_in(sample, name) for name in names}
     # A repost of a quote has both flags, so a flag for reposts decides alone.
-    if reposts := [name for name in names if _flags_reposts(sample, name)]:
-        return reposts[:1]
-    return [name for name in names if _flagged_kind(name)]
+    reposts = [name for name in names if None in kinds[name]]
+    reposts += [name for name in names if _flags_reposts(sample, name)]
+    flags = [name for name in names if _flagged_kind(name)]
+    # One file of a log may hold nothing but likes.
+    return reposts[:1] or flags or [name for name in names if kinds[name]][:1]
 
 
-def _holds_kinds(sample: Table, name: str) -> bool:
-    """Say whether a column names kinds: by its name and one, or else by its values alone."""
+def _kinds_in(sample: Table, name: str) -> set[str | None]:
+    """Return the kinds of event in a column that names kinds, by its name or by its values."""
     column = sample.frame[name]
     if column.dtype.kind not in "OU" and name not in sample.labels:
-        return False
+        return set()
     values = list(sample.labels.get(name, {}).values()) or as_text(column).dropna().unique()[:200]
     words = set(map(plain_word, values))
-    if len(words) > _MAX_KINDS:
-        return False
     found = {kind for kind, pattern in _KINDS.items() if any(map(pattern.fullmatch, words))}
-    if _KIND_COLUMN.fullmatch(bare_name(name)):
-        return bool(found - {NOT_A_REPOST})
-    return None in found and (len(found) > 1 or len(words) == 1)
+    is_plain = None in found and (len(found) > 1 or len(words) == 1)
+    is_named = _KIND_COLUMN.fullmatch(bare_name(name))
+    return found if len(words) <= _MAX_KINDS and (is_plain or is_named) else set()
 
 
 def _flags_reposts(sample: Table, name: str) -> bool:
-    if not (found := _REPOST_FLAG.fullmatch(bare_name(name))):
-        return False
-    # Without its "is", the name could be that of a count of reposts.
+    if not _FLAG_OR_COUNT.fullmatch(bare_name(name)):
+        return bool(_REPOST_FLAG.fullmatch(bare_name(name)))
     words = set(sample.frame[name].dropna().astype("str").str.lower())
-    return bool(found["is"]) or {as_flag(w) for w in words if w.isalpha()} == {True, False}
+    return {as_flag(word) for word in words if word.isalpha()} == {True, False}
 
 
 def sort_out(
@@ -123,6 +127,11 @@ def sort_out(
                 dropped[reason] += count
         kept &= np.array([reason is None for reason in reasons])[places]
     return kept, dropped
+
+
+def is_other_event(word: str) -> bool:
+    """Say whether a word is a usual one for an event that is no repost."""
+    return any(kind and pattern.fullmatch(plain_word(word)) for kind, pattern in _KINDS.items())
 
 
 def _flagged_kind(column: str) -> str | None:

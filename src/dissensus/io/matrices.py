@@ -67,6 +67,8 @@ def matrix_market_links(file: Source) -> Links:
 
 def adjacency_links(first: Table, batches: Iterable[Table]) -> Links | None:
     """Read all the batches as a matrix if the first looks like the top of one."""
+    if first.frame.index.name in first.frame.columns:  # As of a crosstab.
+        first = replace(first, frame=first.frame.drop(columns=first.frame.index.name))
     from_side = as_text(first.frame.iloc[:1000, 0]).str.strip()
     names = list(first.frame.columns)
     named_alike = from_side.is_unique and bool(from_side.isin(names[1:]).all())
@@ -92,7 +94,11 @@ def adjacency_links(first: Table, batches: Iterable[Table]) -> Links | None:
             raise InputError(f"The rows and columns of {table.name} must name the same accounts.")
         columns = list(ids.astype("str"))
     strips = [sparse.csc_array(np.nan_to_num(table.numbers(name))[:, None]) for name in columns]
-    return replace(matrix_links(sparse.hstack(strips), table.name, ids), dropped=table.dropped)
+    matrix = sparse.hstack(strips, format="csr")
+    last, sums = matrix[-1].toarray(), matrix[:-1].sum(axis=0)
+    if np.count_nonzero(last) > 3 and np.allclose(last, sums):
+        raise InputError(f"The last row of {table.name} is a total. Delete it, and its column.")
+    return replace(matrix_links(matrix, table.name, ids), dropped=table.dropped)
 
 
 def _is_bare_matrix(table: Table) -> bool:

@@ -62,7 +62,7 @@ def only_choice(choices: Sequence[str], role: str, place: str) -> str | None:
     if len(choices) > 1:
         raise InputError(
             f"In {place}, {listing(map(repr, choices), most=20)} could each be the {role}. "
-            f"Name one, as in {option(role, choices[0])}."
+            f"Name the right one in {option(role)}."
         )
     return choices[0] if choices else None
 

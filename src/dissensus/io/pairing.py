@@ -10,6 +10,7 @@ from dissensus.io.ids import MISSING_WORDS, as_text
 from dissensus.io.table import Table
 
 _MIN_IDS = 3
+_MIN_LINKS = 30
 _MIN_RESPELLED = 5
 _MIN_PLACEHOLDERS = 20
 _NUMBER = r"-?\d+(\.0)?"
@@ -36,6 +37,20 @@ def check_pairing(sample: Table, source: str, target: str, *, of_reposts: bool) 
         raise InputError(f"In {sample.name}, {fault}")
 
 
+def check_overlap(sample: Table, source: str, target: str) -> None:
+    """Stop unless two columns that were only guessed to hold a link's ends share an account."""
+    ends = sample.frame[[source, target]].dropna()
+    first, second = (as_text(ends[name]).str.strip() for name in (source, target))
+    if len(ends) >= _MIN_LINKS and not first.isin(second).any():
+        raise InputError(
+            f"In {sample.name}, {source!r} (such as {first.iloc[0][:40]!r}) and {target!r} (such "
+            f"as {second.iloc[0][:40]!r}) seem to share no account. One may hold something else, "
+            "such as posts or pseudonyms. Name the columns of the account that reposts and of "
+            f"the account reposted, even if they are these, in {option('source')} and "
+            f"{option('target')}."
+        )
+
+
 def _not_ids(name: str, ids: pd.Series) -> str | None:
     if len(ids) and ids.str.lower().isin(["true", "false"]).all():
         return (
@@ -44,6 +59,8 @@ def _not_ids(name: str, ids: pd.Series) -> str | None:
         )
     if ids.str.fullmatch(_LIST).mean() > 0.1:
         return f"{name!r} holds lists. Give each link a row of its own."
+    if ids.str.fullmatch(r"(?s)\{.*\}").mean() > 0.1:
+        return f"{name!r} holds records. Pass their ids, or pass a platform's export as its file."
     return None
 
 

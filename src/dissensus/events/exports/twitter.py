@@ -12,7 +12,7 @@ _REPOSTED = ("retweeted", "reposted")
 
 class User(Fields):
     id: Id = None
-    id_str: str | None = None
+    id_str: Id = None
     username: str | None = None
     screen_name: str | None = None
 
@@ -50,7 +50,7 @@ class Tweet(Fields):
     data: "list[Tweet] | Tweet | None" = None
     includes: Includes | None = None
     # Version 1.1.
-    id_str: str | None = None
+    id_str: Id = None
     user: User | None = None
     full_text: str | None = None
     extended_tweet: "Tweet | None" = None
@@ -58,7 +58,7 @@ class Tweet(Fields):
     quoted_status: Fields | None = None
     is_quote_status: bool | None = None
     in_reply_to_status_id: Id = None
-    in_reply_to_status_id_str: str | None = None
+    in_reply_to_status_id_str: Id = None
     statuses: "list[Tweet] | None" = None
 
 
