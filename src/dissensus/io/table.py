@@ -136,18 +136,20 @@ class Table:
         column = self.frame[name]
         if self.rows is None:
             return column
-        text = column.str.strip().replace("", None)
-        if text.count() and text.dropna().isin(_TRUTHS).all():
+        cells = pd.Series(column.dropna().unique()).str.strip()
+        cells = cells[cells != ""]
+        if len(cells) and cells.isin(_TRUTHS).all():
+            text = _trimmed(column)
             truth = text.str.lower() == "true"
             return truth.astype("boolean").mask(text.isna()) if text.hasnans else truth
-        if not decimal_marks(text.head(_SAMPLE_ROWS)) or text.str.contains(_NOT_A_QUANTITY).any():
-            return text
+        if not decimal_marks(cells.head(_SAMPLE_ROWS)) or cells.str.contains(_NOT_A_QUANTITY).any():
+            return _trimmed(column)
         try:
             values = self.numbers(name)
         except InputError:
-            return text
-        if np.isnan(values).all() and text.count():
-            return text
+            return _trimmed(column)
+        if np.isnan(values).all() and len(cells):
+            return _trimmed(column)
         whole = (values % 1 == 0).all() and (np.abs(values) < 2**53).all()
         return pd.Series(values.astype(np.int64) if whole else values, column.index, name=name)
 
@@ -213,3 +215,8 @@ class Table:
         sample = self.frame.head(_SAMPLE_ROWS)
         marks = (decimal_marks(column) for _, column in sample.items() if column.dtype == "str")
         return {next(iter(possible)) for possible in marks if len(possible) == 1}
+
+
+def _trimmed(column: pd.Series) -> pd.Series:
+    text = column.str.strip()
+    return text.mask(text == "")
