@@ -112,9 +112,9 @@ class LinkHeader(HeaderRule):
         """Know the names that the user gave, or else the usual ones for the two ends."""
         if self.wanted:
             return super().recognises(row)
-        if any(re.match(_TIME, cell) for cell in row):  # A post may say "from" and "to".
+        if any(re.match(_TIME, cell) for cell in set(row)):  # A post may say "from" and "to".
             return False
-        keys = [bare_name(cell) for cell in row if len(cell) < 40]
+        keys = [bare_name(cell) for cell in set(row) if len(cell) < 40]
         return any(map(_SOURCE.fullmatch, keys)) and any(map(_TARGET.fullmatch, keys))
 
     def suspects(self, first: Row, body: Sequence[Row]) -> bool:

@@ -1,10 +1,6 @@
-"""Links from a networkx graph, and from the graph files that networkx reads."""
+"""Links from a networkx graph, or from a graph file."""
 
-import io
-import json
 import re
-import warnings
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +9,7 @@ import pandas as pd
 from dissensus.core.errors import InputError, option, unknown
 from dissensus.core.links import Links
 from dissensus.io.ends import WEIGHT_NAME
+from dissensus.io.graph_files import Record, read_records
 from dissensus.io.headers import bare_name
 from dissensus.io.ids import as_text, encode_ids
 from dissensus.io.link_options import NO_COLUMN, LinkOptions
@@ -24,10 +21,6 @@ from dissensus.io.table import Table
 # The attribute that keeps a file's own number for a node, where its name is the account.
 SERIAL_ID = "serial id"
 _NODE_LINK = re.compile(r'\s*\{(?:[^\[]|\[\s*\])*?"(nodes|links|edges)"\s*:\s*\[\s*\{')
-_NAMESPACES = {
-    "graphml": "http://graphml.graphdrawing.org/xmlns",
-    "gexf": "http://www.gexf.net/1.2draft",
-}
 # igraph writes a missing attribute as its language prints it.
 _NO_VALUE = ["", "None", "nan", "NaN"]
 
@@ -47,21 +40,32 @@ def graph_file_links(file: Source, given: LinkOptions) -> Links:
     with parsing(file.name, "a graph"):
         if file.format == "matrix market":
             return matrix_market_links(file)
-        with file.text() as stream:
-            text = stream.read()
-        graph = _parse(text, file)
-    links = networkx_links(graph, given.weight, file.name)
-    about = pd.DataFrame() if links.attributes is None else links.attributes
-    about = about.reindex(range(len(links.ids))).mask(about.isin(_NO_VALUE))
-    about = about.fillna(graph.graph.get("node_default", {}))
-    names, about = _accounts(as_text(pd.Series(links.ids)), about)
-    ids, (places,) = encode_ids(Table(names.to_frame("id"), f"the nodes of {file.name}"), "id")
-    if len(ids) < len(places):
+        nodes, edges, directed, node_defaults, edge_defaults = read_records(file)
+    # The nodes come first, so each keeps its place.
+    mentions = [node.get("id") for node in nodes]
+    mentions += [edge.get(end) for end in ("source", "target") for edge in edges]
+    places, own_ids = pd.factorize(as_text(pd.Series(mentions, dtype=object)))
+    declared, source, target = np.split(
+        places.astype(np.int32), [len(nodes), len(nodes) + len(edges)]
+    )
+    if len(own_ids) > len(nodes) and file.format != "xml":  # Only XML may leave nodes undeclared.
+        raise InputError(f"The links of {file.name} name nodes that it has no ids for.")
+    nodes = [node_defaults | node for node in nodes + [{}] * (len(own_ids) - len(nodes))]
+    about = pd.DataFrame(nodes, dtype=object).drop(columns="id", errors="ignore")
+    about = about.apply(as_text).replace(_NO_VALUE, None)
+    names, more = _accounts(pd.Series(own_ids), about)
+    ids, (order,) = encode_ids(Table(names.to_frame("id"), f"the nodes of {file.name}"), "id")
+    if len(ids) < len(nodes) or (declared != np.arange(len(declared))).any():
         raise InputError(f"A node of {file.name} has no id of its own.")
-    return replace(links, ids=ids[places], attributes=about if about.shape[1] else None)
+    cells = Table(about, rows=about.index)
+    attributes = pd.DataFrame({name: cells.typed(name) for name in about} | more)
+    weight = _weights(edges, given.weight, edge_defaults)
+    return Links(
+        ids[order], source, target, weight, None if attributes.empty else attributes, {}, directed
+    )
 
 
-def networkx_links(graph: Any, weight: str | None, name: str = "the graph") -> Links:
+def networkx_links(graph: Any, weight: str | None) -> Links:
     """Take every link of a networkx graph, and its nodes' attributes."""
     nodes = list(graph.nodes)
     ids = pd.Index(nodes, dtype=object, tupleize_cols=False)
@@ -70,7 +74,7 @@ def networkx_links(graph: Any, weight: str | None, name: str = "the graph") -> L
     repeated = ids.astype("str").duplicated()
     if repeated.any():
         raise InputError(
-            f"Two nodes of {name} are both written {str(ids[repeated][0])!r}, and ids are "
+            f"Two nodes of the graph are both written {str(ids[repeated][0])!r}, and ids are "
             "matched as text. Relabel one, or merge them."
         )
     place = {node: number for number, node in enumerate(nodes)}
@@ -82,10 +86,8 @@ def networkx_links(graph: Any, weight: str | None, name: str = "the graph") -> L
     return Links(ids, source, target, weights, attributes, directed=graph.is_directed())
 
 
-def _weights(
-    edges: list[dict[str, Any]], given: str | None, defaults: dict[str, Any]
-) -> np.ndarray | None:
-    keys = sorted({key for edge in edges for key in edge}, key=str)
+def _weights(edges: list[Record], given: str | None, defaults: Record) -> np.ndarray | None:
+    keys = sorted(set(defaults).union(*edges), key=str)
     if given is None or given == NO_COLUMN:
         found = [key for key in keys if WEIGHT_NAME.fullmatch(bare_name(str(key)))]
     else:
@@ -98,47 +100,17 @@ def _weights(
     return Table(cells.to_frame("weight"), "the graph's links").numbers("weight")
 
 
-def _parse(text: str, file: Source) -> Any:
-    """Read a graph with networkx, keeping the file's ids and any repeated links."""
-    import networkx as nx
-
-    if file.format == "gml":
-        text = re.sub(r"(?m)^[ \t]*graph\s*\[", "graph [ multigraph 1 ", text)
-        return nx.parse_gml(text, label=None)
-    if file.format == "json":
-        content = {"directed": True} | json.loads(text) | {"multigraph": True}
-        key = "links" if "links" in content else "edges"
-        graph = nx.node_link_graph(content, edges=key)
-        if len(graph) > len(content["nodes"]):  # As in D3, whose links may give nodes by place.
-            raise InputError(f"The links of {file.name} name nodes that it has no ids for.")
-        return graph
-    root = re.search(r"<(graphml|gexf)\b[^>]*>", text)
-    if not root or "<!ENTITY" in text or len(re.findall(r"<graph[\s/>]", text)) > 1:
-        raise InputError(
-            f"Of XML, only GraphML and GEXF are read, without entities or several graphs in a "
-            f"file. {file.name} is not such a file."
-        )
-    # Programs write the namespace in several ways, and networkx knows one.
-    prefixes = " ".join(re.findall(r"""xmlns:\w+=["'][^"']*["']""", root[0]))
-    opening = f'<{root[1]} xmlns="{_NAMESPACES[root[1]]}" {prefixes}>'
-    stream = io.StringIO(opening + text[root.end() :])
-    with warnings.catch_warnings(action="ignore"):
-        if root[1] == "gexf":
-            return nx.read_gexf(stream)
-        return nx.read_graphml(stream, force_multigraph=True)
-
-
-def _accounts(ids: pd.Series, about: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
-    """Return what the nodes are called: their names, if the file's ids only number them."""
+def _accounts(ids: pd.Series, about: pd.DataFrame) -> tuple[pd.Series, dict[str, pd.Series]]:
+    """Return the accounts, which are names if the ids only number them, and their aliases."""
     for key in ("name", "label", "Name", "Label"):
         if key not in about:
             continue
-        names = as_text(about[key]).str.strip().str.normalize("NFC")
+        names = about[key].str.strip().str.normalize("NFC")
         if names.nunique() <= 0.8 * len(names) or names.equals(ids):
             continue  # A class of nodes, or no news.
         if not ids.str.fullmatch(r"n?(0|[1-9]\d{0,6})").all():
-            return ids, about if "handle" in about else about.assign(handle=names)
+            return ids, {"handle": about.get("handle", names)}
         unclear = names.isna() | names.duplicated(keep=False)
         names = names.mask(unclear, names.fillna("node") + " (" + ids + ")")
-        return names, about.assign(**{SERIAL_ID: ids})
-    return ids, about
+        return names, {SERIAL_ID: ids}
+    return ids, {}

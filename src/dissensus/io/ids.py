@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -39,6 +40,9 @@ def as_text(column: pd.Series) -> pd.Series:
         digits = pc.cast(pa.array(column), pa.large_string())
         return pd.Series(digits, index=column.index, dtype="str")
     values = column.astype(object)
+    if pd.api.types.infer_dtype(values) == "string":
+        with suppress(UnicodeError):
+            return values.astype("str")
     spelled = [None if gone else spell(v) for v, gone in zip(values, values.isna(), strict=True)]
     return pd.Series(spelled, index=column.index, dtype="str")
 

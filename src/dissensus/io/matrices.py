@@ -1,7 +1,10 @@
 """Adjacency matrices: in memory, in Matrix Market's format, or saved as a table."""
 
+import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import replace
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -27,7 +30,9 @@ def matrix_links(matrix: Any, name: str = "the matrix", ids: pd.Index | None = N
     rows = sparse.csr_array(matrix, dtype=np.float64, copy=True)
     rows.sum_duplicates()
     rows.eliminate_zeros()
-    directed = bool((rows != rows.T).nnz)
+    # The sums of rows and columns nearly always tell, and much sooner.
+    is_balanced = np.allclose(rows.sum(axis=0), rows.sum(axis=1))
+    directed = not is_balanced or bool((rows != rows.T).nnz)
     entries = (rows if directed else sparse.triu(rows)).tocoo()
     ids = pd.RangeIndex(rows.shape[0]) if ids is None else ids
     source, target = entries.row.astype(np.int32), entries.col.astype(np.int32)
@@ -35,34 +40,21 @@ def matrix_links(matrix: Any, name: str = "the matrix", ids: pd.Index | None = N
 
 
 def matrix_market_links(file: Source) -> Links:
-    """Read Matrix Market through pandas, as SciPy's reader ends the process on a damaged file."""
-    from scipy import sparse
+    """Read Matrix Market with SciPy, but only once it is checked for what would crash that."""
+    from scipy.io import mminfo, mmread
 
-    with file.text() as stream:
-        banner = stream.readline().lower().split()
-        sizes = next(line for line in stream if line.strip()[:1] not in ("%", ""))
-        height, width, *stated = map(int, sizes.split())
-        cells = pd.read_csv(stream, sep=r"\s+", comment="%", header=None, dtype=float).to_numpy()
-    if height > 100_000 + 100 * len(cells):
-        raise InputError(f"{file.name} declares {height:,} nodes for {len(cells):,} links.")
-    if "array" in banner:
-        weights = cells[:, 0]
-        if len(cells) == height * width:
-            ends = np.stack(np.divmod(np.arange(len(cells)), height)[::-1])  # Column by column.
-        elif len(cells) == height * (height + 1) // 2:
-            ends = np.stack(np.triu_indices(height))
-        else:
-            raise ValueError("it has too few or too many entries")
-    elif stated == [len(cells)] and np.isfinite(cells).all() and not (cells[:, :2] % 1).any():
-        weights = cells[:, 2] if cells.shape[1] > 2 else np.ones(len(cells))
-        ends = cells[:, :2].T.astype(np.int64) - 1
-    else:
-        raise InputError(
-            f"{file.name} is damaged: its first line after the comments must give its numbers of "
-            "rows, columns and entries, and so many entries must follow."
-        )
-    matrix = sparse.coo_array((weights, tuple(ends)), (height, width))
-    return matrix_links(matrix if "general" in banner else matrix + matrix.T, file.name)
+    with file.binary() as stream:
+        content = stream.read().removeprefix(BOM_UTF8) + b"\n"
+    height, width, n_entries, layout, _, symmetry = mminfo(BytesIO(content))
+    n_lines = content.count(b"\n")
+    if layout == "array":  # SciPy would fill in the end of a symmetric one that is cut short.
+        n_lines = len(re.findall(rb"(?m)^[ \t]*[^%\s]", content)) - 1
+        n_entries = n_entries if symmetry == "general" else height * (height + 1) // 2
+    if height != width or n_entries > n_lines or b"\0" in content:
+        raise ValueError("it is not square, or lacks entries")
+    if height > 100_000 + 100 * n_entries:
+        raise InputError(f"{file.name} declares {height:,} nodes for {n_entries:,} links.")
+    return matrix_links(mmread(BytesIO(content), spmatrix=False), file.name)
 
 
 def adjacency_links(first: Table, batches: Iterable[Table]) -> Links | None:
@@ -93,8 +85,14 @@ def adjacency_links(first: Table, batches: Iterable[Table]) -> Links | None:
         if set(ids.astype("str")) != set(columns):
             raise InputError(f"The rows and columns of {table.name} must name the same accounts.")
         columns = list(ids.astype("str"))
-    strips = [sparse.csc_array(np.nan_to_num(table.numbers(name))[:, None]) for name in columns]
-    matrix = sparse.hstack(strips, format="csr")
+    rows, weights = [], []
+    for name in columns:
+        values = np.nan_to_num(table.numbers(name))
+        rows.append(np.flatnonzero(values))
+        weights.append(values[rows[-1]])
+    indptr = np.cumsum([0, *map(len, rows)])
+    parts = np.concatenate(weights), np.concatenate(rows), indptr
+    matrix = sparse.csc_array(parts, shape=(len(columns), len(columns))).tocsr()
     last, sums = matrix[-1].toarray(), matrix[:-1].sum(axis=0)
     if np.count_nonzero(last) > 3 and np.allclose(last, sums):
         raise InputError(f"The last row of {table.name} is a total. Delete it, and its column.")
