@@ -8,6 +8,7 @@ from math import inf, nan, sqrt
 import numpy as np
 
 from dissensus.core.parallel import Runner
+from dissensus.networks.cleaning import min_accounts
 from dissensus.networks.components import spanning, within_components
 from dissensus.networks.graph import Graph
 from dissensus.networks.models.planted import (
@@ -17,7 +18,7 @@ from dissensus.networks.models.planted import (
     one_group_length,
     split_length,
 )
-from dissensus.networks.partition import by_size, min_accounts, search_split
+from dissensus.networks.partition import by_size, search_split
 from dissensus.networks.search.splits import CampModel, Split
 from dissensus.networks.subdivision import Subdivider, Subdivision
 from dissensus.networks.verdicts import (
@@ -138,7 +139,7 @@ class _Judge:
     def verdict(self, n_groups: int, start: np.ndarray | None = None) -> Camps:
         """Test `n_groups` against one. `start` is a split for the search to improve on."""
         share = default_share(n_groups, self.min_share)
-        bound = min_accounts(self.graph, share)
+        bound = min_accounts(share, self.graph.n_nodes)
         free = allowed = self._search(WITH_PRIORS, n_groups, 0, start)
         if free and _smallest(free) < bound:
             # If the best split of any size saves nothing, this one is only there to be described.
@@ -159,7 +160,7 @@ class _Judge:
         best, misses = self.verdict(2), 0
         least = _length_if_divided(best)
         for n_groups in range(3, MAX_AUTO_GROUPS + 1):
-            bound = min_accounts(self.graph, default_share(n_groups, self.min_share))
+            bound = min_accounts(default_share(n_groups, self.min_share), self.graph.n_nodes)
             if bound * n_groups > self.graph.n_nodes or misses == _AUTO_PATIENCE:
                 break
             camps = self.verdict(n_groups)
@@ -171,7 +172,8 @@ class _Judge:
     def count_camps(self, two: Camps) -> Camps:
         """Go on from the verdict on two camps to the few that stand out, if any do."""
         # What is too small to be one of two camps may be large enough to be one of three.
-        may_be_third = two.smaller_share >= default_share(3, self.min_share)
+        bound = min_accounts(default_share(3, self.min_share), self.graph.n_nodes)
+        may_be_third = min_accounts(two.smaller_share, self.graph.n_nodes) >= bound
         if two.verdict == Verdict.UNDIVIDED or not may_be_third:
             return two
         judged, division = self.look_inside(two, test_fragments=True)

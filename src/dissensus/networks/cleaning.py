@@ -1,6 +1,7 @@
 """From rows of links to the graph that is analysed, with every other row counted by reason."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -86,6 +87,11 @@ def clean_links(
     return Cleaned(graph, ledger.counts(), n_components, reason)
 
 
+def min_accounts(share: float, n_accounts: int | np.ndarray) -> Any:
+    """Return a share of the accounts, rounded so that 28% of 25 is not a hair above 7."""
+    return np.round(share * n_accounts, 9)
+
+
 def large_components(graph: Graph, min_share: float | None) -> tuple[Graph, int]:
     """Return the subgraph of the components that are large enough to be camps, and their number.
 
@@ -113,13 +119,13 @@ def too_small(sizes: np.ndarray, min_share: float | None) -> np.ndarray:
     n_sizeable = int(np.count_nonzero(_could_be_camps(sizes, default_share(2))))
     share = default_share(min(max(n_sizeable + 1, 3), len(sizes)), min_share)
     # One account has no density, so it is no camp under any share.
-    min_size = max(round(share * sizes.sum(), 9), 2)
+    min_size = max(min_accounts(share, sizes.sum()), 2)
     small: np.ndarray = sizes < min(min_size, np.sort(sizes)[-2])
     return small
 
 
 def _could_be_camps(sizes: np.ndarray, share: float) -> np.ndarray:
-    enough: np.ndarray = sizes >= np.round(share * (sizes + sizes.max()), 9)
+    enough: np.ndarray = sizes >= min_accounts(share, sizes + sizes.max())
     return enough
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dissensus.networks.cleaning import min_accounts
 from dissensus.networks.graph import Graph
 from dissensus.networks.partition import by_size
 from dissensus.networks.verdicts import default_share
@@ -41,5 +42,6 @@ def _parts(labels: np.ndarray, component: np.ndarray) -> tuple[np.ndarray, np.nd
 
 def _large_enough(sizes: np.ndarray, min_share: float | None) -> np.ndarray:
     """Return which parts could be one camp more than there are."""
-    enough: np.ndarray = sizes >= max(default_share(sizes.shape[1] + 1, min_share) * sizes.sum(), 1)
+    share = default_share(sizes.shape[1] + 1, min_share)
+    enough: np.ndarray = sizes >= max(min_accounts(share, sizes.sum()), 1)
     return enough

@@ -4,6 +4,7 @@ import numpy as np
 
 from dissensus.core.seeds import kernel_stream
 from dissensus.networks.camps import Camps
+from dissensus.networks.cleaning import min_accounts
 from dissensus.networks.graph import Graph, inside_share_and_chance
 from dissensus.networks.models.planted import WITH_PRIORS, description_length, one_group_length
 from dissensus.networks.search import levels
@@ -20,19 +21,19 @@ def judge_given(graph: Graph, labels: np.ndarray, min_share: float | None) -> Ca
     gives, and two of them have `min_share`. In a thin network a few mislabelled accounts can undo
     the first, so it is enough that the groups beat one group once those few have moved.
     """
-    shares = np.sort(np.bincount(labels)) / graph.n_nodes
+    sizes = np.sort(np.bincount(labels))
     one_group = one_group_length(graph)
     length = description_length(graph, labels)
-    inside, chance = inside_share_and_chance(graph.links_between(labels, len(shares)))
+    inside, chance = inside_share_and_chance(graph.links_between(labels, len(sizes)))
     verdict = Verdict.UNDIVIDED
     if inside > chance and (length < one_group or _mended_length(graph, labels) < one_group):
-        bound = default_share(len(shares), min_share)
-        verdict = Verdict.DIVIDED if shares[-2] >= bound else Verdict.SPLINTER
+        bound = min_accounts(default_share(len(sizes), min_share), graph.n_nodes)
+        verdict = Verdict.DIVIDED if sizes[-2] >= bound else Verdict.SPLINTER
     return Camps(
         verdict=verdict,
         labels=labels,
-        n_groups=len(shares),
-        smaller_share=float(shares[0]),
+        n_groups=len(sizes),
+        smaller_share=float(sizes[0] / graph.n_nodes),
         description_length=length,
         description_length_one_group=one_group,
         evidence=(one_group - length) / graph.n_links,

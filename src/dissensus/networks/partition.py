@@ -6,7 +6,7 @@ import numpy as np
 
 from dissensus.core.parallel import Runner
 from dissensus.core.seeds import derive
-from dissensus.networks.cleaning import large_components
+from dissensus.networks.cleaning import large_components, min_accounts
 from dissensus.networks.graph import Graph
 from dissensus.networks.models.planted import LINKS_ALONE, WITH_PRIORS
 from dissensus.networks.search.evolution import best_split
@@ -64,13 +64,8 @@ def search_split(
 
 def camp_constraints(graph: Graph, n_groups: int, share: float) -> Constraints:
     """Allow the splits in which every group holds `share` of the nodes."""
-    min_size = max(ceil(min_accounts(graph, share)), 1)
+    min_size = max(ceil(min_accounts(share, graph.n_nodes)), 1)
     return Constraints.at_least(min_size, n_groups, graph.n_nodes)
-
-
-def min_accounts(graph: Graph, share: float) -> float:
-    """Return a share of the nodes, rounded so that 28% of 25 is not a hair above 7."""
-    return round(share * graph.n_nodes, 9)
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:

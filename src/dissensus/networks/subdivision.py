@@ -13,6 +13,7 @@ import numpy as np
 
 from dissensus.core.parallel import Runner
 from dissensus.core.seeds import derive
+from dissensus.networks.cleaning import min_accounts
 from dissensus.networks.graph import Graph, inside_share_and_chance
 from dissensus.networks.models.planted import (
     WITH_PRIORS,
@@ -103,7 +104,7 @@ class Subdivider:
 
     def divided_in_turn(self, cuts: Sequence[Cut], min_ratio: float = AS_SHARP) -> list[int]:
         """Return the camps that a cut about as sharp parts in two, both large enough for camps."""
-        min_size = default_share(len(cuts) + 1, self.min_share) * self.graph.n_nodes
+        min_size = min_accounts(default_share(len(cuts) + 1, self.min_share), self.graph.n_nodes)
         return [
             camp
             for camp, cut in enumerate(cuts)
