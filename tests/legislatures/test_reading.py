@@ -92,6 +92,17 @@ def test_a_matrix_and_a_rollcall_object(expected):
     assert points(matrix, right=expected.argmax()).tolist() == expected.tolist()
 
 
+def test_a_rollcall_object_and_codes_that_are_words(expected):
+    def rollcall(yea, nay, absent):
+        wide = widened(coded(yea, nay, absent)).set_index("member")
+        codes = {"yea": [yea], "nay": [nay], "missing": [absent]}
+        return {"votes": wide.drop(columns="party"), "codes": codes, "legis.data": wide[["party"]]}
+
+    assert points(rollcall("pro", "contra", "away")).tolist() == expected.tolist()
+    with pytest.raises(ds.InputError, match="yea"):
+        points(rollcall(1, 2, 7), yea="yes", nay="no")
+
+
 def test_columns_that_describe_members_are_not_votes(expected):
     wide = widened(coded(1, 0)).assign(
         born=np.arange(1950, 1980), state="NY", district=np.arange(30)

@@ -51,6 +51,9 @@ def test_a_network_too_small_for_its_links_has_fewer():
     "options",
     [
         {"n_nodes": 3},
+        {"n_nodes": 10**30},
+        {"n_groups": 10**30},
+        {"shares": {1: 0.7, 2: 0.3}},
         {"shares": [1, -1]},
         {"shares": [1, 1], "n_groups": 3},
         {"mixing": 2},

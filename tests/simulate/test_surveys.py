@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import dissensus as ds
@@ -22,3 +23,20 @@ def test_the_seed_decides_the_rows():
 def test_impossible_populations_are_refused(options):
     with pytest.raises(ds.InputError, match=next(iter(options))):
         ds.simulate.positions(**options)
+
+
+@pytest.mark.parametrize(
+    "shares",
+    ["a", ["a", "b"], [[1, 2], [3]], [np.inf, 1], [1e308, 1e308], {"a": 1}, np.array(2.0), 10**400],
+    ids=lambda shares: repr(shares)[:20],
+)
+@pytest.mark.parametrize("simulate", [ds.simulate.positions, ds.simulate.network])
+def test_shares_that_are_not_a_number_for_each_group_are_refused(simulate, shares):
+    with pytest.raises(ds.InputError, match="shares"):
+        simulate(n_groups=2, shares=shares)
+
+
+@pytest.mark.parametrize("name", ["n", "n_groups", "cpc"])
+def test_a_vast_number_is_refused(name):
+    with pytest.raises(ds.InputError, match=name):
+        ds.simulate.positions(**{name: 10**400})

@@ -17,6 +17,7 @@ from dissensus.io.sources import Source, is_path
 from dissensus.io.table import Table
 from dissensus.io.tables import join_tables, source_tables
 from dissensus.legislatures import columns
+from dissensus.legislatures.coding import code_of
 from dissensus.legislatures.files import read_files
 from dissensus.legislatures.long_table import LongTable
 from dissensus.legislatures.options import MemberOptions, VoteOptions
@@ -116,8 +117,8 @@ def _from_rollcall(rollcall: Mapping[str, Any], options: VoteOptions) -> tuple[T
 
     if options.yea is None:
         options = replace(options, yea=codes("yea"), nay=codes("nay"))
-    sided = {str(float(code)) for code in as_list(options.yea) + as_list(options.nay)}
-    absent = [code for code in codes("missing", "notInLegis") if str(float(code)) not in sided]
+    sided = set(map(code_of, as_list(options.yea) + as_list(options.nay)))
+    absent = [code for code in codes("missing", "notInLegis") if code_of(code) not in sided]
     options = replace(
         options,
         member=options.member or "member",

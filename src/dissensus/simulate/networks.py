@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from dissensus.core import seeds
-from dissensus.core.checks import as_list, check_between, check_count
-from dissensus.core.errors import InputError, option
+from dissensus.core.checks import check_between, check_count, check_shares
+from dissensus.core.errors import InputError
 from dissensus.core.options import DEFAULT_SEED
 from dissensus.networks.names import TIERS, letters
 
@@ -18,6 +18,7 @@ _ELITE_ACTIVITY = 3.0
 _ELITE_POPULARITY = 60.0
 _ELITE_TAIL = 2.0  # The Pareto exponent of elites' popularity.
 _MAX_ROUNDS = 30
+_MAX_NODES = 2**30  # Both ends of a link must fit one 64-bit key.
 
 
 class SimulatedNetwork(NamedTuple):
@@ -118,8 +119,10 @@ def network(
         >>> len(simulated.links), simulated.nodes.group.value_counts().to_dict()
         (5000, {'A': 700, 'B': 300})
     """
-    n_nodes = check_count("n_nodes", n_nodes, 2)
-    sizes = _camp_shares(n_groups, shares)
+    n_nodes = check_count("n_nodes", n_nodes, 2, _MAX_NODES)
+    if n_groups is not None:
+        n_groups = check_count("n_groups", n_groups, 1, n_nodes)
+    sizes = [1.0] * (n_groups or 2) if shares is None else check_shares(shares, n_groups)
     n_links = round(n_nodes * check_between("mean_degree", mean_degree, 2, 1e9) / 2)
     mixing = check_between("mixing", mixing, 0, 1)
     rng = seeds.generator(check_count("seed", seed), "simulated network")
@@ -131,15 +134,6 @@ def network(
         "tier": pd.Index(TIERS).take(np.where(people.elite, 0, 1)),
     }
     return SimulatedNetwork(pd.DataFrame({"source": source, "target": target}), pd.DataFrame(nodes))
-
-
-def _camp_shares(n_groups: int | None, shares: Sequence[float] | None) -> list[float]:
-    if shares is None:
-        return [1.0] * (2 if n_groups is None else check_count("n_groups", n_groups, 1))
-    sizes = [check_between("shares", share, 1e-9, 1e18) for share in as_list(shares)]
-    if not sizes or n_groups not in (None, len(sizes)):
-        raise InputError(f"{option('shares')} needs one number for each camp.")
-    return sizes
 
 
 def _weighted_draws(weights: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from dissensus.core import seeds
-from dissensus.core.checks import check_between, check_count
-from dissensus.core.errors import InputError
+from dissensus.core.checks import check_between, check_count, check_shares
+from dissensus.core.errors import InputError, option
 from dissensus.core.options import DEFAULT_SEED
+
+_MAX_VALUES = 10**10
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,13 @@ def positions(
         0.6
     """
     n, n_columns = check_count("n", n, 1), check_count("n_columns", n_columns, 1)
-    n_groups = int(check_between("n_groups", check_count("n_groups", n_groups, 2), 2, 26))
+    if n * n_columns > _MAX_VALUES:
+        raise InputError(
+            f"{option('n')} times {option('n_columns')} can be at most {_MAX_VALUES:,}."
+        )
+    n_groups = check_count("n_groups", n_groups, 2, 26)
     cpc = check_between("cpc", cpc, 0, 0.9999)
-    chances = np.ones(n_groups) if shares is None else np.asarray(shares, float)
-    if chances.shape != (n_groups,) or not (chances > 0).all():
-        raise InputError(f"shares must be {n_groups} positive numbers, one for each group.")
+    chances = np.ones(n_groups) if shares is None else np.array(check_shares(shares, n_groups))
     chances = chances / chances.sum()
 
     random = seeds.generator(check_count("seed", seed), "simulated positions")
