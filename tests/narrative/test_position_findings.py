@@ -1,10 +1,9 @@
-import textwrap
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import dissensus as ds
+from dissensus.narrative.findings import positions
 from dissensus.narrative.methods import methods
 from tests.positions import replicated
 
@@ -68,11 +67,13 @@ def test_cells_of_one_population_are_not_said_to_differ():
     assert "highest for c" in said(2) and "No two differ" not in said(2)
 
 
-def test_the_findings_fit_a_terminal_and_the_rest_are_kept():
+def test_the_findings_fit_a_terminal_and_the_rest_are_kept(monkeypatch):
     survey = ds.simulate.positions(360, n_columns=2).data
-    survey = survey.assign(year=2000 + np.arange(360) % 4, land=np.array(list("abc")).repeat(120))
+    lands = [f"the {side} provinces of the federal republic" for side in ("east", "mid", "west")]
+    survey = survey.assign(year=2000 + np.arange(360) % 4, land=np.repeat(lands, 120))
     result = ds.affective(survey, {"A": "x1", "B": "x2"}, by=["land", "year"], resamples=20)
-    lines = "\n\n".join(textwrap.fill(each, 100) for each in result.findings).splitlines()
+    monkeypatch.setenv("COLUMNS", "100")
+    lines = repr(result).split("\n\nestimates")[0].splitlines()
     assert 5 < len(lines) < 10 and "highest for" in result.further_findings[-1]
 
 
@@ -83,3 +84,11 @@ def test_the_methods_name_the_design_and_the_pooling():
     for words in ("32 jackknife replicate weights", "5 imputations", "units that cells share"):
         assert words in text
     assert {"Barnard and Rubin", "Rao and Scott"} < {work.names for work in references}
+
+
+def test_nine_lines_of_findings_all_lead(monkeypatch):
+    """The terminal prints no blank lines between findings, so none are counted."""
+    lines = [f"Finding {number}." for number in range(10)]
+    monkeypatch.setitem(positions._ONE_SAMPLE, "cpc", lambda result, rows: lines)
+    result = ds.cpc({"x": [0, 2, 8, 10], "party": list("aabb")}, "x", group="party")
+    assert (result.findings, result.further_findings) == (lines[:9], lines[9:])

@@ -11,9 +11,14 @@ from dissensus.core.result import Result
 from dissensus.legislatures.reasons import NotScaled
 from dissensus.narrative.findings import cells
 from dissensus.narrative.findings.cells import cell_name, compared, rounded, with_interval
-from dissensus.narrative.findings.phrases import counted, few_resamples, level, too_few_nulls
+from dissensus.narrative.findings.phrases import (
+    counted,
+    few_resamples,
+    level,
+    split_findings,
+    too_few_nulls,
+)
 from dissensus.narrative.findings.position_phrases import SHOWN, p_text
-from dissensus.narrative.findings.positions import fit_terminal
 from dissensus.narrative.formats import name_of, percent
 
 # Voteview's codes for the two parties of the United States.
@@ -23,7 +28,7 @@ _VOTEVIEW_PARTIES = {100: "Democrats", 200: "Republicans"}
 def with_findings(result: Result) -> Result:
     """Return the result with its findings, its notes, and the columns that a terminal shows."""
     by = result.settings["by"]
-    first, further = fit_terminal(list(_sessions(result) if by else _one_session(result)))
+    first, further = split_findings(_sessions(result) if by else _one_session(result))
     shown = {"estimates": [*by, *SHOWN]}
     if result.estimates["estimate"].isna().all():
         shown = {

@@ -15,7 +15,7 @@ from dissensus.narrative.findings.cells import (
     rounded,
     with_interval,
 )
-from dissensus.narrative.findings.phrases import Settings, counted, level
+from dissensus.narrative.findings.phrases import Settings, counted, level, split_findings
 from dissensus.narrative.findings.position_cells import across_cells
 from dissensus.narrative.findings.position_notes import notes
 from dissensus.narrative.findings.position_phrases import (
@@ -30,7 +30,6 @@ from dissensus.narrative.findings.position_phrases import (
 from dissensus.narrative.formats import name_of, percent
 from dissensus.samples.aggregates import ends_on_a_rare_answer
 
-_MAX_LINES, _LINE_WIDTH = 9, 100
 _MAX_LABEL = 60
 _MAX_MEANS_SHOWN = 4
 
@@ -45,18 +44,11 @@ def narrated(result: Result) -> Result:
     else:
         rows = {row["measure"]: row for _, row in result.estimates.iterrows()}
         sentences = list(_ONE_SAMPLE[result.kind](result, rows))
-    first, further = fit_terminal(sentences)
+    first, further = split_findings(sentences)
     cautions = result.notes + notes(result)
     return replace(
         result, findings=first, further_findings=further, notes=cautions, shown=_shown(result)
     )
-
-
-def fit_terminal(sentences: list[str]) -> tuple[list[str], list[str]]:
-    """Part the findings into those that fit a terminal, with blank lines between, and the rest."""
-    lines = np.cumsum([len(textwrap.wrap(each, _LINE_WIDTH)) + 1 for each in sentences]) - 1
-    count = max(1, int(np.count_nonzero(lines <= _MAX_LINES)))
-    return sentences[:count], sentences[count:]
 
 
 def _shown(result: Result) -> dict[str, list[str]]:

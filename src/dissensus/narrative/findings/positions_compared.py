@@ -22,10 +22,10 @@ from dissensus.narrative.findings.phrases import (
     counted,
     interval_name,
     level,
+    split_findings,
     too_few_nulls,
 )
 from dissensus.narrative.findings.position_phrases import HEADLINES, equal_shares, p_text
-from dissensus.narrative.findings.positions import fit_terminal
 from dissensus.samples.stored import Unmatched, other_parties_rated
 
 _MAX_SENTENCES = 3
@@ -54,7 +54,7 @@ def narrated_difference(result: Result) -> Result:
         sentences[0] += equal_shares(settings["a"]) or equal_shares(settings["b"])
     else:
         sentences.append(f"No difference can be given: {result.estimates.reason.iloc[0]}.")
-    first, further = fit_terminal(sentences)
+    first, further = split_findings(sentences)
     shown = [*settings["by"], "measure", "estimate_a", "estimate_b", "estimate"]
     return replace(
         result,

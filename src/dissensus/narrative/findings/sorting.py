@@ -10,10 +10,9 @@ from dissensus.core.errors import option
 from dissensus.core.result import Result
 from dissensus.narrative.findings import cells
 from dissensus.narrative.findings.cells import cell_name, compared, rounded, with_interval
-from dissensus.narrative.findings.phrases import Settings, level, too_few_nulls
+from dissensus.narrative.findings.phrases import Settings, level, split_findings, too_few_nulls
 from dissensus.narrative.findings.position_notes import notes
 from dissensus.narrative.findings.position_phrases import SHOWN, p_text
-from dissensus.narrative.findings.positions import fit_terminal
 from dissensus.narrative.formats import name_of
 from dissensus.positions.measure import position_measures
 from dissensus.positions.sorting.measures import NotSorted
@@ -22,7 +21,7 @@ from dissensus.positions.sorting.measures import NotSorted
 def with_findings(result: Result) -> Result:
     """Return the result with its findings, its notes, and the columns that a terminal shows."""
     by = result.settings["by"]
-    first, further = fit_terminal(list(_across_cells(result) if by else _one_sample(result)))
+    first, further = split_findings(_across_cells(result) if by else _one_sample(result))
     cautions = result.notes + notes(result)
     if (result.estimates["reason"] == NotSorted.NOT_TWO_GROUPS).any():
         cautions.append(
