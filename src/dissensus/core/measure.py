@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 from math import inf
-from typing import Literal
 
 from dissensus.core.references import Reference
 from dissensus.core.registry import Registry
-
-IntervalKind = Literal["bootstrap", "posterior", "replicates", "none"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +19,6 @@ class Measure:
         kinds: The kinds of result that can hold it.
         about: What it is, as a phrase for the methods paragraph.
         bounds: The least and the greatest value that it can take.
-        interval: Where its interval comes from.
         citation: Its source.
         rank: Its place among a result's measures; the lowest comes first.
     """
@@ -32,7 +28,6 @@ class Measure:
     kinds: tuple[str, ...]
     about: str = ""
     bounds: tuple[float, float] = (-inf, inf)
-    interval: IntervalKind = "bootstrap"
     citation: Reference | None = None
     rank: int = 100
 

@@ -25,7 +25,6 @@ PARTY_LINE = Measure(
     kinds=("roll_calls",),
     about="the share of the roll calls on which the majorities of the two largest parties differed",
     bounds=(0, 1),
-    interval="none",
     rank=50,
 )
 

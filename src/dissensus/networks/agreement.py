@@ -35,7 +35,6 @@ AGREEMENT = Measure(
     kinds=KINDS,
     about="the agreement of their camps, corrected for chance and for error in the labels",
     bounds=(-1, 1),
-    interval="replicates",
     citation=ATTENUATION,
     rank=50,
 )
@@ -45,7 +44,6 @@ GAP = Measure(
     kinds=KINDS,
     about="the elites' agreement less the masses'",
     bounds=(-2, 2),
-    interval="replicates",
     rank=51,
 )
 RELIABILITY = Measure(
@@ -54,7 +52,6 @@ RELIABILITY = Measure(
     kinds=KINDS,
     about="Cohen's κ between the camps found in two random halves of the links",
     bounds=(0, 1),
-    interval="none",
     citation=KAPPA,
     rank=30,
 )

@@ -26,7 +26,6 @@ AEI_NORMALIZED = Measure(
     kinds=KINDS,
     about="(AEI − null)/(1 − null)",
     bounds=(-inf, 1),
-    interval="posterior",
     citation=NOISE,
     rank=10,
 )
@@ -36,7 +35,6 @@ AEI = Measure(
     kinds=KINDS,
     about="the adaptive E–I index, or AEI",
     bounds=(-1, 1),
-    interval="posterior",
     citation=PARTISAN_SORTING,
     rank=11,
 )
@@ -46,7 +44,6 @@ AEI_ADJUSTED = Measure(
     kinds=KINDS,
     about="AEI less its mean in rewired networks",
     bounds=(-2, 2),
-    interval="none",
     citation=NOISE,
     rank=12,
 )
@@ -56,7 +53,6 @@ AEI_POSTERIOR = Measure(
     kinds=KINDS,
     about="the mean AEI over the posterior of the camps' labels",
     bounds=(-1, 1),
-    interval="posterior",
     rank=13,
 )
 for _rank, _part in enumerate((*COMPONENTS, BRIDGE), start=20):
@@ -65,7 +61,6 @@ for _rank, _part in enumerate((*COMPONENTS, BRIDGE), start=20):
         label=_part.replace("_", " ").capitalize(),
         kinds=KINDS,
         bounds=(-1, 0) if _part == BRIDGE else (0, 1),
-        interval="posterior",
         citation=ANATOMY,
         rank=_rank,
     )

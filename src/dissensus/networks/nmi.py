@@ -31,7 +31,6 @@ AMI = Measure(
     kinds=KINDS,
     about="the mutual information of their camps, adjusted for chance",
     bounds=(-1, 1),
-    interval="none",
     rank=53,
 )
 

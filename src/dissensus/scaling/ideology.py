@@ -23,7 +23,6 @@ IDEOLOGY_CPC = Measure(
     kinds=KINDS,
     about="the cluster-polarization coefficient of latent positions",
     bounds=(0, 1),
-    interval="none",
     rank=60,
 )
 IDEOLOGY = Schema(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dissensus.core.measure import IntervalKind, Measure
+from dissensus.core.measure import Measure
 from dissensus.core.reasons import Reason
 from dissensus.networks.graph import Graph
 
@@ -88,7 +88,6 @@ class NetworkScore(Measure):
 
     formula: Callable[[Partition], float]
     kinds: tuple[str, ...] = ("network", "study")
-    interval: IntervalKind = "none"
 
 
 def _harmonic(graph: Graph, fixed: np.ndarray, values: np.ndarray) -> np.ndarray:
