@@ -1,6 +1,7 @@
 """From bootstrap and null draws to intervals and p-values."""
 
 from collections.abc import Callable
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,6 +38,15 @@ def percentile_interval(draws: np.ndarray, confidence: float) -> tuple[np.ndarra
         ends = np.nanquantile(np.where(defined, draws, 0), [tail, 1 - tail], axis=0)
         ends = np.where(defined, ends, np.nan)
     return ends[0], ends[1]
+
+
+def normal_quantile(confidence: float) -> float:
+    """Return the standard errors that a two-sided normal interval spans on each side.
+
+    >>> round(normal_quantile(0.95), 6)
+    1.959964
+    """
+    return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
 def t_quantile(confidence: float, df: float) -> float:

@@ -1,10 +1,10 @@
 """A legislature's own tables: its members, roll calls, groups and sessions."""
 
 from dataclasses import replace
-from statistics import NormalDist
 
 import numpy as np
 
+from dissensus.core.resampling import normal_quantile
 from dissensus.core.schema import Column, Schema, schemas_of
 from dissensus.legislatures.parties import PARTY_LINE, PartyVotes
 from dissensus.legislatures.reasons import NotScaled
@@ -116,7 +116,7 @@ def member_rows(scaled: ScaledSession, scale: IdealPoints, n_columns: int, level
     padding = (0, 0), (0, n_columns - scaled.n_dimensions)
     points = np.pad(scale.points, padding, constant_values=np.nan)
     errors = np.pad(scale.std_errors(), padding, constant_values=np.nan)
-    reach = NormalDist().inv_cdf((1 + level) / 2) * errors
+    reach = normal_quantile(level) * errors
     for place, name in enumerate(DIMENSIONS[:n_columns]):
         part[name], part[f"{name}_std_error"] = points[:, place], errors[:, place]
         part[f"{name}_low"] = points[:, place] - reach[:, place]

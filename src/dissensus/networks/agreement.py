@@ -10,13 +10,13 @@ where κ is Cohen's (1960) kappa, pooled over several random splits.
 """
 
 from math import hypot, nan, sqrt
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from dissensus.core.measure import Measure
 from dissensus.core.reasons import Reason
+from dissensus.core.resampling import normal_quantile
 from dissensus.networks.matching import cross_table
 from dissensus.networks.names import KINDS
 from dissensus.networks.references import ATTENUATION, KAPPA
@@ -77,7 +77,7 @@ class Corrected(NamedTuple):
         self, confidence: float, bounds: tuple[float, float] = GAP.bounds
     ) -> tuple[float, float]:
         """Return the normal interval, cut to the values that the measure can take."""
-        reach = NormalDist().inv_cdf((1 + confidence) / 2) * self.std_error
+        reach = normal_quantile(confidence) * self.std_error
         low, high = np.clip([self.value - reach, self.value + reach], *bounds)
         return float(low), float(high)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dissensus.core import seeds
 from dissensus.core.parallel import Runner
-from dissensus.core.resampling import p_value, t_quantile
+from dissensus.core.resampling import normal_quantile, p_value, t_quantile
 from dissensus.positions.arithmetic import centred, ratio
 from dissensus.positions.design import Bootstrap
 from dissensus.positions.estimates import Draws, Estimate
@@ -109,7 +109,7 @@ def _fisher_interval(
     variance = (1 + ranked * estimate**2 / 2) / (n - 3)  # For ranks, Bonett and Wright's.
     reach = max(
         t_quantile(confidence, n - 2) * (median - one_error_in),
-        _NORMAL.inv_cdf((1 + confidence) / 2) * np.sqrt(variance),
+        normal_quantile(confidence) * np.sqrt(variance),
     )
     ends = sign * np.tanh([centre - reach, centre + reach])
     return float(min(*ends, estimate)), float(max(*ends, estimate))

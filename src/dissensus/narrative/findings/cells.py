@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dissensus.core.errors import listing
+from dissensus.core.resampling import normal_quantile
 from dissensus.core.result import Result
 from dissensus.narrative.findings.phrases import (
     Settings,
@@ -128,7 +128,7 @@ def _any_differ(result: Result, measure: str, rows: pd.DataFrame) -> bool:
     """Say whether any two cells differ, allowing for their number by Bonferroni's rule."""
     alpha = level(result.settings)
     p_values = _rows_of(result, "changes", measure)["p_value"].dropna()
-    reach = NormalDist().inv_cdf(1 - alpha / 2 / len(rows)) * rows.std_error
+    reach = normal_quantile(1 - alpha / len(rows)) * rows.std_error
     apart = (rows.estimate - reach).max() > (rows.estimate + reach).min()
     # A clear trend is a difference too, though no one pair may show it.
     trending = (_rows_of(result, "trends", measure)["p_value"] <= alpha).any()

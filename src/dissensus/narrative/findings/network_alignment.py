@@ -5,11 +5,11 @@ ever compared by `agreement`.
 """
 
 from collections.abc import Iterator
-from statistics import NormalDist
 
 import pandas as pd
 
 from dissensus.core.errors import listing, option
+from dissensus.core.resampling import normal_quantile
 from dissensus.narrative.findings.phrases import Settings, counted, in_brackets, level
 from dissensus.narrative.formats import number
 
@@ -79,8 +79,9 @@ def _one_gap(row: "pd.Series[float]", one_pair: bool, settings: Settings) -> str
 
 def _many_gaps(gaps: pd.DataFrame, settings: Settings) -> str:
     """Count the gaps that stay clear when the intervals widen for their number (Bonferroni)."""
-    tail, quantile = level(settings) / 2, NormalDist().inv_cdf
-    reach = (gaps["gap_high"] - gaps["gap_low"]) / 2 * quantile(tail / len(gaps)) / quantile(tail)
+    alpha = level(settings)
+    widening = normal_quantile(1 - alpha / len(gaps)) / normal_quantile(1 - alpha)
+    reach = (gaps["gap_high"] - gaps["gap_low"]) / 2 * widening
     counts = {
         "elites agree more than masses": (gaps["gap"] > reach).sum(),
         "masses agree more than elites": (gaps["gap"] < -reach).sum(),
