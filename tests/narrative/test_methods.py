@@ -5,8 +5,6 @@ import pytest
 
 import dissensus as ds
 from dissensus.narrative.methods import methods
-from dissensus.networks import rewiring
-from dissensus.scaling import latent
 from tests.plots.results import MAKERS, QUICK, links, result, survey
 
 
@@ -106,7 +104,24 @@ def test_intervals_over_accounts_are_described():
     assert "jackknife" in text_of(result("study"))
 
 
-def test_the_constants_that_are_spelled_out_are_those_in_use():
-    text = text_of(result("network"))
-    assert f"within {rewiring._SIZE_TOLERANCE:.0%} of the observed sizes" in text
-    assert "first five axes" in text and latent._N_AXES == 5
+@pytest.mark.parametrize(
+    ("kind", "constant", "value", "said"),
+    [
+        ("network", "networks.SIZE_TOLERANCE", 0.05, "within {:.0%} of the observed sizes"),
+        ("network", "networks.N_AXES", 5, "first {} axes"),
+        ("network", "networks.PRIOR_LINKS", 0.5, "prior of {} links"),
+        ("roll_calls", "legislatures.INTERCEPT_VARIANCE", 25, "variance {} on the intercepts"),
+        ("sorting", "sorting.N_BINS", 10, "into {} bins"),
+    ],
+)
+def test_constants_are_taken_from_the_code(kind, constant, value, said, monkeypatch):
+    if kind == "roll_calls":
+        chamber = ds.simulate.roll_calls(20, 40)
+        made = ds.roll_calls(chamber.votes, chamber.members, nulls=0, resamples=0)
+    elif kind == "sorting":
+        made = ds.sorting(ds.simulate.positions(90).data, ["x1", "x2"], group="group")
+    else:
+        made = result(kind)
+    assert said.format(value) in text_of(made)
+    monkeypatch.setattr(f"dissensus.narrative.methods.{constant}", 3 * value)
+    assert said.format(3 * value) in text_of(made)

@@ -30,7 +30,7 @@ _N_CHAINS = 2
 _BURN_IN = 20
 _MIN_SWEEPS, _MAX_SWEEPS = 30, 100  # Kept, in each chain.
 _NODE_VISITS = 1_000_000  # Larger graphs get fewer sweeps, as each varies less.
-_PRIOR_LINKS = 0.5
+PRIOR_LINKS = 0.5
 
 
 class LabelPosterior(NamedTuple):
@@ -111,7 +111,7 @@ def _core_sweeps(
     for sweep in range(_BURN_IN + n_sweeps):
         stop_if_abandoned()
         shares = rng.standard_gamma(np.bincount(labels, minlength=n_groups) + 1.0)
-        drawn = rng.standard_gamma(links + _PRIOR_LINKS)
+        drawn = rng.standard_gamma(links + PRIOR_LINKS)
         down, up = drawn / drawn.sum(axis=0), drawn.T / drawn.sum(axis=1)
         model = np.log(shares), np.log(np.ascontiguousarray(np.concatenate([down, up])))
         posterior.sweep_core(

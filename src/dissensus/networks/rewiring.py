@@ -11,7 +11,7 @@ from dissensus.networks.models.planted import LINKS_ALONE
 from dissensus.networks.search.evolution import best_split
 from dissensus.networks.search.splits import Constraints
 
-_SIZE_TOLERANCE = 0.05
+SIZE_TOLERANCE = 0.05
 _SWAPS_A_LINK = 4  # Each swap moves two links, so about e⁻⁸ of them stay where they were.
 _MAX_SWEEPS = 200
 _LINKS_A_CALL = 1_000_000  # Ctrl-C waits for a kernel to return.
@@ -87,8 +87,8 @@ def null_draw(
         return (null, kept) if np.bincount(kept, minlength=len(shares)).all() else None
     sizes = shares * null.n_nodes
     # In a small group, five percent is less than one account: allow the nearest whole numbers.
-    fewest = np.minimum(np.ceil(sizes * (1 - _SIZE_TOLERANCE)), np.floor(sizes)).clip(1)
-    most = np.maximum(np.floor(sizes * (1 + _SIZE_TOLERANCE)), np.ceil(sizes))
+    fewest = np.minimum(np.ceil(sizes * (1 - SIZE_TOLERANCE)), np.floor(sizes)).clip(1)
+    most = np.maximum(np.floor(sizes * (1 + SIZE_TOLERANCE)), np.ceil(sizes))
     constraints = Constraints(fewest.astype(np.int64), most.astype(np.int64))
     split = best_split(null, LINKS_ALONE, constraints, restarts, derive(seed, "search"), Runner(1))
     return None if split is None else (null, split.labels.astype(np.int32))

@@ -12,7 +12,7 @@ from dissensus.positions.cpc import coefficient
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_N_AXES = 5
+N_AXES = 5
 _MIN_LINKS = 2
 
 
@@ -54,7 +54,7 @@ def latent_ideology(graph: Graph, labels: np.ndarray, elite: np.ndarray) -> Late
     groups = labels[accounts][in_mass]
     if _too_few(groups):
         return unplaced(graph, IdeologyReason.FEW_PLACED)
-    axes = row_coordinates(table, part, _N_AXES)
+    axes = row_coordinates(table, part, N_AXES)
     cpcs = np.array([coefficient(axis[in_mass, None], groups) for axis in axes.T])
     if np.isnan(cpcs).all():
         return unplaced(graph, IdeologyReason.SAME_ELITES)

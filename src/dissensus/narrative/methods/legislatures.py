@@ -9,6 +9,7 @@ from dissensus.narrative.findings.phrases import Settings
 from dissensus.narrative.formats import level
 from dissensus.narrative.methods.references import Citations
 from dissensus.scaling.held_out import HELD_OUT_SHARE, MIN_GAIN
+from dissensus.scaling.item_response import INTERCEPT_VARIANCE
 
 CLINTON_JACKMAN_RIVERS = Reference(
     "Clinton, Jackman and Rivers",
@@ -43,8 +44,9 @@ def scaling(settings: Settings, cite: Citations) -> Iterator[str]:
     )
     yield (
         f"The points are posterior means, approximated by expectation propagation {cite(MINKA)}, "
-        "under a standard normal prior on the points, a normal prior of variance 25 on the "
-        "intercepts, and an estimated mixture of two normals on the slopes."
+        "under a standard normal prior on the points, a normal prior of variance "
+        f"{INTERCEPT_VARIANCE:g} on the intercepts, and an estimated mixture of two normals on "
+        "the slopes."
     )
     if settings["dimensions"] == "auto":
         yield (

@@ -11,9 +11,12 @@ from dissensus.narrative.methods.references import Citations
 from dissensus.networks import references
 from dissensus.networks.alignment import MIN_SHARED
 from dissensus.networks.names import GroupsFrom
+from dissensus.networks.posterior import PRIOR_LINKS
+from dissensus.networks.rewiring import SIZE_TOLERANCE
 from dissensus.networks.scores import available_scores
 from dissensus.networks.verdicts import MAX_DEFAULT_GROUPS, default_share
 from dissensus.positions.measures.cpc import MEHLHAFF
+from dissensus.scaling.latent import N_AXES
 
 
 def paragraphs(result: Result, cite: Citations) -> list[Iterator[str]]:
@@ -128,7 +131,8 @@ def _elites(result: Result, cite: Citations) -> str:
 def _intervals(result: Result, cite: Citations) -> Iterator[str]:
     yield (
         f"Intervals ({level(result.settings)}) are percentiles of {result.settings['resamples']:,} "
-        "Bayesian-bootstrap resamples of the links, with a prior of half a link on each component."
+        f"Bayesian-bootstrap resamples of the links, with a prior of {PRIOR_LINKS:g} links on each "
+        "component."
     )
     if _is_first_release(result) or result.summary["aei_posterior"].isna().all():
         yield "They hold the accounts, camps and elites fixed."
@@ -148,7 +152,7 @@ def _nulls(result: Result, cite: Citations) -> Iterator[str]:
     given = result.summary["groups_from"].dropna() == GroupsFrom.GIVEN
     again = (
         "searched again, by the model's terms for the links alone, for camps within "
-        "5% of the observed sizes"
+        f"{SIZE_TOLERANCE:.0%} of the observed sizes"
     )
     if given.all():
         again = "given the same camps"
@@ -173,7 +177,7 @@ def _score(name: str, cite: Citations) -> str:
 def _ideology(result: Result, cite: Citations) -> Iterator[str]:
     yield (
         "Latent positions are from a correspondence analysis of accounts by the elites that "
-        "they link to, on whichever of the first five axes gave the masses the highest "
+        f"they link to, on whichever of the first {N_AXES} axes gave the masses the highest "
         f"cluster-polarization coefficient {cite(MEHLHAFF)}."
     )
     if nulls := _range(result.ideology["nulls"]):
