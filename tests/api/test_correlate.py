@@ -70,3 +70,21 @@ def test_the_indicators_unit_changes_nothing(unit):
     found = ds.correlate(result, {"year": range(5), "u": values * unit}, indicator="u")
     cpcs = result.estimates.query("measure == 'cpc'").estimate
     assert found.estimates.estimate[0] == pytest.approx(np.corrcoef(cpcs, values)[0, 1])
+
+
+def test_a_measure_that_no_cell_has_gets_no_row(result, outside):
+    found = ds.correlate(result, outside, indicator="unity")
+    assert list(found.estimates.measure) == ["cpc", "cpc_adjusted", "mean_difference", "variance"]
+    assert "cpc_normalized" not in repr(found)
+
+
+def test_a_result_without_any_estimate_keeps_its_rows_and_says_why():
+    data = {
+        "year": np.repeat([1, 2, 3], 4),
+        "party": list("aabb") * 3,
+        "x": np.repeat([1, 2, 3], 4),
+    }
+    empty = ds.cpc(data, "x", group="party", by="year", **ONLY_ESTIMATES)
+    empty.estimates["estimate"] = np.nan
+    found = ds.correlate(empty, {"year": [1, 2, 3], "unity": [3, 1, 2]}, indicator="unity")
+    assert found.findings[0].startswith("No correlation can be given")

@@ -36,7 +36,8 @@ def correlate(
 
     The interval resamples cells, and `p_value` is a two-sided permutation test. Both take the cells
     as independent, which neighbouring years are not: two trends correlate whatever their causes.
-    With fewer than three cells, or no variance, the correlation is missing.
+    With fewer than three cells, or no variance, the correlation is missing. A measure that no cell
+    has, such as `cpc_normalized` without nulls, is left out.
 
     Options not listed here are those of `dissensus.cpc`.
 

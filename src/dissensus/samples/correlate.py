@@ -89,10 +89,13 @@ def correlate_points(
     by = matched.settings["by"]
     plan = DrawPlan.choose(resampling, VALUES_BY_DEFAULT / _POINT_COST / len(matched.points))
     found, names = [], [*by, "indicator", "measure"]
-    for key, part in matched.points.groupby(names, sort=False):
+    # A measure that no cell has, as one that needs nulls, is left out unless all are such.
+    measured = matched.points.groupby("measure")["estimate"].transform("count") > 0
+    points = matched.points[measured] if measured.any() else matched.points
+    for key, part in points.groupby(names, sort=False):
         x, y = part[["estimate", "value"]].dropna().to_numpy().T
         found.append(correlate(part["measure"].iloc[0], x, y, method, plan.for_cell(key), runner))
-    keys = matched.points[names].drop_duplicates(ignore_index=True)
+    keys = points[names].drop_duplicates(ignore_index=True)
     columns = estimate_columns(found) | {"indicator": keys["indicator"]}
     tables = {
         CORRELATIONS.name: pd.concat([keys[by], CORRELATIONS.from_columns(columns)], axis=1),
