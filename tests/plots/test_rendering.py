@@ -86,3 +86,45 @@ def test_without_a_second_process_this_one_does_the_work(monkeypatch, tmp_path, 
     monkeypatch.setattr(rendering, "_MIN_FOR_HELPER", 1)
     (figure,) = rendering.render_all(result("difference"))
     assert figure.files["png"].startswith(b"\x89PNG")
+
+
+@pytest.fixture
+def helpers(monkeypatch):
+    """Record whether each save asks for the second process, on two cores. Nothing is drawn."""
+    wanted = []
+    monkeypatch.setattr("dissensus.core.parallel._cores", lambda: 2)
+    monkeypatch.setattr(rendering, "entries", lambda result: [])
+    monkeypatch.setattr(rendering, "_MIN_FOR_HELPER", 0)
+    monkeypatch.setattr(rendering, "helper", lambda on: wanted.append(on) or files.helper(False))
+    return wanted
+
+
+@pytest.mark.parametrize("workers", [None, 1, 2])
+def test_one_worker_starts_no_second_process(workers, helpers, tmp_path):
+    run = {"nulls": 0, "resamples": 0, "workers": workers}
+    survey, chamber = ds.simulate.positions(90).data, ds.simulate.roll_calls(20, 40)
+    log = ds.simulate.log(200, topics=["tax"])
+    waves = ds.cpc(survey.assign(wave=survey.index % 3), "x1", group="group", by="wave", **run)
+    results = [
+        waves,
+        ds.stack({"a": waves, "b": waves}, by="place"),
+        ds.difference(waves, waves),
+        ds.correlate(waves, {"wave": [0, 1, 2], "y": [3, 1, 2]}, indicator="y", **run),
+        ds.sorting(survey, ["x1", "x2"], group="group", **run),
+        ds.distribution(survey, "x1", **run),
+        ds.affective(survey, {"A": "x1", "B": "x2"}, valid="all", **run),
+        ds.party_system({"x": [1, 4, 8], "vote": [30, 30, 40]}, "x", "vote", valid=(0, 10), **run),
+        ds.roll_calls(chamber.votes, chamber.members, **run),
+        ds.network(ds.simulate.network(200).links, **run),
+        ds.study(log.events, **log.settings, **run),
+    ]
+    for made in results:
+        made.save(tmp_path / "saved", pseudonymize=True)
+    assert helpers == [workers != 1] * len(results)
+
+
+def test_the_command_passes_its_workers_on(helpers, command, tmp_path):
+    ds.simulate.positions(90).data.to_csv(tmp_path / "survey.csv", index=False)
+    run = ["cpc", tmp_path / "survey.csv", "--columns", "x1", "--group", "group", "--workers", 1]
+    assert command(*run, "--out", tmp_path / "saved").exit_code == 0
+    assert helpers == [False]

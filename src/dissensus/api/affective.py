@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import ResamplingOptions
@@ -109,4 +110,4 @@ def affective(
     respondents = take_respondents(cells, outcomes.own)
     result = gather("affective", cells, outcomes, plan.settings())
     result.tables["respondents"] = respondents
-    return narrated(result)
+    return narrated(replace(result, workers=runner.workers))

@@ -1,6 +1,7 @@
 """`dissensus.correlate`: estimates against an outside indicator."""
 
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import FileOptions, ResamplingOptions
@@ -73,4 +74,5 @@ def correlate(
     runner = Runner(workers, executor)
 
     matched = match(result, table, indicator, on, by, answers, file)
-    return narrated_correlation(correlate_points(matched, options.method, resampling, runner))
+    result = correlate_points(matched, options.method, resampling, runner)
+    return narrated_correlation(replace(result, workers=runner.workers))

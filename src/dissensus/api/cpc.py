@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import ResamplingOptions
@@ -144,4 +145,5 @@ def cpc(
     outcomes = measure_cells("cpc", cells, analysis_of, plan, runner)
     used = {"columns": cells.columns, "standardize": bool(standardize)}
     settings = options.settings() | used | clustering.settings() | plan.settings()
-    return narrated(gather("cpc", cells, outcomes, settings))
+    result = gather("cpc", cells, outcomes, settings)
+    return narrated(replace(result, workers=runner.workers))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 from dissensus.core.checks import as_list
@@ -88,4 +89,5 @@ def distribution(
     scales = find_scales(cells, options)
     plan = DrawPlan.choose(resampling, scales.affordable())
     outcomes = measure_cells("distribution", cells, scales.analysis_of, plan, runner)
-    return narrated(gather("distribution", cells, outcomes, scales.settings() | plan.settings()))
+    result = gather("distribution", cells, outcomes, scales.settings() | plan.settings())
+    return narrated(replace(result, workers=runner.workers))

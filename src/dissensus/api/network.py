@@ -149,4 +149,5 @@ def network(
         notes=[*cautions, *notes(analyses, options)],
         shown=shown(made),
         details=details(analyses),
+        workers=runner.workers,
     )

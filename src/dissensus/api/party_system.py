@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import ResamplingOptions
@@ -85,4 +86,5 @@ def party_system(
     plan = DrawPlan.choose(resampling, affordable=0, steps=[0])
     outcomes = measure_cells("party_system", elections.cells, elections.analysis_of, plan, runner)
     elections.add_tables(outcomes.own)
-    return narrated(gather("party_system", elections.cells, outcomes, plan.settings()))
+    result = gather("party_system", elections.cells, outcomes, plan.settings())
+    return narrated(replace(result, workers=runner.workers))

@@ -1,6 +1,7 @@
 """`dissensus.roll_calls`: ideal points and polarization from a legislature's votes."""
 
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import FileOptions, ResamplingOptions
@@ -103,4 +104,5 @@ def roll_calls(
     on_right, who = mark_right(sessions, legislature.groups, scaling.right)
     scaled = oriented(scale_sessions(sessions, scaling, resampling, runner), on_right)
     settings = scaling.settings() | {"right": who}
-    return with_findings(polarization.measure(legislature, scaled, settings, resampling, runner))
+    result = polarization.measure(legislature, scaled, settings, resampling, runner)
+    return with_findings(replace(result, workers=runner.workers))

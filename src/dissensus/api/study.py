@@ -146,4 +146,5 @@ def study(
         notes=[*run.remarks, *notes(run.tables, run.settings, run.networks, plan.options)],
         shown=words.shown(run.tables),
         details=run.details,
+        workers=runner.workers,
     )

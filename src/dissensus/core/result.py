@@ -36,6 +36,7 @@ class Result:
         details: What figures and exports need beyond the tables, such as a network's links.
         version: The version of dissensus that made it.
         further_findings: What else the tables say, which only the report shows.
+        workers: The threads that made it, which also limit the drawing in a save. It is not saved.
 
     Examples:
         >>> import dissensus as ds
@@ -53,6 +54,7 @@ class Result:
     details: dict[str, pd.DataFrame] = field(default_factory=dict)
     version: str = __version__
     further_findings: list[str] = field(default_factory=list)
+    workers: int | None = None
 
     def __post_init__(self) -> None:
         self.settings = plain.value(self.settings)  # So that they equal their saved copy.

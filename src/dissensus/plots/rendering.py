@@ -73,7 +73,7 @@ def render_all(result: Result) -> list[Rendered]:
     """Return every figure that a result has: first those that lead, from the main one."""
     todo = entries(result)
     drawn = []
-    two_cores = len(todo) >= _MIN_FOR_HELPER and Runner().workers > 1
+    two_cores = len(todo) >= _MIN_FOR_HELPER and Runner(result.workers).workers > 1
     with house_style(), offscreen(), helper(two_cores) as queue:
         for done, entry in enumerate(todo):
             report_progress("Drawing figures", done, len(todo))

@@ -69,7 +69,8 @@ def subtract(a: Result, b: Result, confidence: float) -> Result:
     }
     settings = {"of": a.kind, "by": by, "confidence": confidence, "a": a.settings, "b": b.settings}
     settings |= {name: a.settings[name] for name in ("columns", "group", "cluster", "resamples")}
-    return Result("difference", tables, settings | {"nulls": 0, "seed": a.seed})
+    settings |= {"nulls": 0, "seed": a.seed}
+    return Result("difference", tables, settings, workers=a.workers)
 
 
 def _matches(keys_a: pd.DataFrame, keys_b: pd.DataFrame) -> Iterator[tuple[int, int]]:

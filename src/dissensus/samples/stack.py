@@ -60,7 +60,7 @@ def stack_results(labelled: Mapping[Any, Result], name: str) -> Result:
     }
     if sparse:
         details[FEW_ANSWERS.name] = _labelled(list(sparse.values()), list(sparse), name)
-    return Result(kind, tables, settings, notes=notes, details=details)
+    return Result(kind, tables, settings, notes=notes, details=details, workers=first.workers)
 
 
 def check_stackable(labelled: Any, name: str) -> None:
