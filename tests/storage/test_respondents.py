@@ -175,3 +175,40 @@ def test_a_rare_answer_does_not_follow_from_the_totals(tmp_path, without_figures
     answers = {"q": np.repeat([1, 2, 3, 4, 5], [9, 20, 30, 8, 1])}
     result = ds.distribution(answers, "q", valid=(1, 5), **QUICK)
     assert ds.load(result.save(tmp_path)).categories.value.tolist() == [1, 2, 3]
+
+
+def test_no_distance_places_a_group_of_two(tmp_path, without_figures):
+    people = survey()
+    people.loc[0, "party"] = "alone"
+    people = pd.concat([people.assign(wave=1), people.assign(wave=2), people.assign(wave=2)])
+    result = ds.cpc(people, "x", group="party", by="wave", **QUICK)
+    assert result.pairs.distance.notna().all()
+    pairs = ds.load(result.save(tmp_path)).pairs
+    few = (pairs.wave == 1) & (pairs.group_b == "alone")
+    assert few.sum() == 2 and pairs.loc[few, ["cpc", "distance"]].isna().all(axis=None)
+    assert pairs[~few].equals(result.pairs[~few])
+
+
+def test_no_distance_gives_a_mean_that_one_of_a_group_answered(tmp_path, without_figures):
+    people = survey()[:-1]
+    people.loc[(people.party == "L") & (people.index > 0), "y"] = np.nan
+    result = ds.cpc(people, ["x", "y"], group="party", incomplete="use", **QUICK)
+    assert result.pairs.distance.notna().all()
+    assert ds.load(result.save(tmp_path)).pairs.distance.isna().all()
+
+
+def test_a_save_says_that_the_totals_still_hold_a_blanked_group(tmp_path, without_figures):
+    assert "keep_groups" in " ".join(ds.load(cpc().save(tmp_path)).notes)
+    assert "totals" not in " ".join(ds.load(MAKERS["sorting"]().save(tmp_path)).notes)
+
+
+@pytest.mark.parametrize("measure", [ds.cpc, ds.sorting, ds.affective])
+def test_a_group_that_is_not_kept_leaves_no_trace(measure, tmp_path, without_figures):
+    columns = {"L": "y", "R": "x"} if measure is ds.affective else ["x", "y"]
+    other = survey()
+    other.loc[N - 1, ["x", "y", "weight"]] = [8.5, 1.5, 0.7]
+    options = {"group": "party", "weights": "weight", "keep_groups": ["L", "R"]}
+    first, second = (
+        contents(measure(people, columns, **options).save(tmp_path)) for people in (survey(), other)
+    )
+    assert first == second

@@ -15,6 +15,10 @@ _WITHHELD = (
     "Figures that rest on one or two respondents are not saved, as they give those people's own "
     "answers. To keep them, save with rows=True (--save-rows)."
 )
+_IN_THE_TOTALS = (
+    "The totals still include the groups whose means are blank, so those means can be worked out. "
+    "Before sharing under a strict licence, leave such groups out: see keep_groups (--keep-groups)."
+)
 
 
 def without_respondents(result: Result) -> Result:
@@ -36,6 +40,12 @@ def without_respondents(result: Result) -> Result:
     tables = {name: _without_few_rows(table, schemas.get(name)) for name, table in tables.items()}
 
     notes = result.notes
+    if "groups" in tables and not tables["groups"].equals(public["groups"]):
+        notes = [*notes, _IN_THE_TOTALS]
+        if "pairs" in tables:
+            means = public["groups"].filter(regex="^mean_")
+            blanked = (means.notna() & tables["groups"][means.columns].isna()).any(axis="columns")
+            tables["pairs"] = _without_pairs_of(tables["pairs"], tables["groups"][blanked], by)
     if not all(tables[name].equals(public[name]) for name in tables):
         notes = [*notes, _WITHHELD]
     shown = {name: columns for name, columns in result.shown.items() if name in tables}
@@ -69,6 +79,18 @@ def _without_few_answers(groups: pd.DataFrame, few: pd.DataFrame) -> pd.DataFram
         sparse = names.isin(pd.MultiIndex.from_frame(rows[keys].astype(str)))
         groups.loc[sparse, f"mean_{column}"] = np.nan
     return groups
+
+
+def _without_pairs_of(pairs: pd.DataFrame, groups: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """Blank these groups' pairs, as a distance from a known mean gives the other one."""
+    names = pd.MultiIndex.from_frame(groups[[*by, "group"]].astype(str))
+    first, second = (
+        pd.MultiIndex.from_frame(pairs[[*by, side]].astype(str)).isin(names)
+        for side in ("group_a", "group_b")
+    )
+    pairs = pairs.copy()
+    pairs.loc[first | second, ["cpc", "cpc_low", "cpc_high", "distance"]] = np.nan
+    return pairs
 
 
 def _without_rare_answers(categories: pd.DataFrame, by: list[str]) -> pd.DataFrame:
