@@ -159,7 +159,9 @@ def _tally_with_times(
 
 def _unclear_dates(_: None, file: LogFile) -> set[str]:
     name = file.columns.time
-    return set().union(*(times.unclear_dates(t.frame[name]) for t in file.tables() if name))
+    if name is None:
+        return set()
+    return set().union(*(times.unclear_dates(table.frame[name]) for table in file.tables()))
 
 
 def _tally_files(files: list[LogFile], rules: Rules, runner: Runner) -> Tally:

@@ -15,9 +15,10 @@ from dissensus.events import exports
 from dissensus.events.exports import documents, tabular
 from dissensus.events.files import LogPart
 from dissensus.events.options import LogOptions
-from dissensus.io.ends import TEXT_NAME, Ends, LinkHeader, find_ends
+from dissensus.io.ends import Ends, find_ends
 from dissensus.io.frames import BATCH_ROWS, columnar_tables
 from dissensus.io.headers import bare_name
+from dissensus.io.link_headers import TEXT_NAME, LinkHeader
 from dissensus.io.link_options import LinkOptions
 from dissensus.io.names import name_key
 from dissensus.io.pairing import check_overlap, check_pairing

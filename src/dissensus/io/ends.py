@@ -2,53 +2,33 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from dissensus.core.errors import InputError, listing, option
-from dissensus.io.headers import HeaderRule, Row, bare_name, filled
+from dissensus.io.headers import bare_name
 from dissensus.io.ids import as_text
+from dissensus.io.link_headers import (
+    AUTHOR_NAME,
+    NEVER_ACCOUNTS,
+    NOT_ACCOUNTS,
+    SOURCE_NAME,
+    TARGET_NAME,
+    TEXT_NAME,
+    TIME_START,
+    WEIGHT_NAME,
+)
 from dissensus.io.link_options import NO_COLUMN, LinkOptions
 from dissensus.io.marks import NOT_A_REPOST, find_kind_columns, plain_word, sort_out
 from dissensus.io.names import only_choice
-from dissensus.io.numbers import MISSING_SIGNS, decimal_marks, is_number
+from dissensus.io.numbers import decimal_marks, is_number
 from dissensus.io.pairing import check_overlap, check_pairing
 from dissensus.io.table import Table
 from dissensus.io.totals import find_total
 
-# The usual names of columns, as `bare_name` gives them.
-WEIGHT_NAME = re.compile(r"(edge|link)?weights?")
-TEXT_NAME = re.compile(r"(full|tweet|post|original)?text|tweet|body|content|hashtags?|message")
-_ACCOUNT = r"(user|author|account|node|vertex|actor|id|name|screen|handle|str|did)*"
-_SOURCE = re.compile(
-    rf"{_ACCOUNT}(source|src|from|sender|retweeter|reposter|(retweeted|reposted|shared)by"
-    rf"|follower|ego|citing){_ACCOUNT}|vertex1"
-)
-_TARGET = re.compile(
-    rf"{_ACCOUNT}(target|tgt|trg|dst|dest|destination|to|receiver|recipient|retweeted|reposted"
-    rf"|(forwarded|fwd)from|followed|followee|alter|cited|orig(inal)?){_ACCOUNT}|vertex2"
-    "|retweet(screenname|userid)"
-)
-_ACTOR = re.compile(rf"(user|author|account|screen|handle){_ACCOUNT}")
-_NEVER_ACCOUNTS = re.compile(
-    rf"{WEIGHT_NAME.pattern}|\w*text|tweet|body|content|message|\w*(?<!ac)count"
-    r"|(n|num)?re(tweet|post)s|w|n|size|freq(uency)?|value|strength"
-)
-_NOT_ACCOUNTS = re.compile(
-    rf"{_NEVER_ACCOUNTS.pattern}|hashtags?|\w*(reply|replied|quote)\w*"
-    r"|(unix)?(time|date)(time|stamp)?|createdat|year|type"
-    r"|kind|label|topic|notes?|comments?|(edge|link|tweet|post|row)?(id|no|nr|number)|index|row"
-    r"|(unnamed|indexlevel|column)\d+|"
-)
-_USUAL = re.compile(
-    rf"{_SOURCE.pattern}|{_TARGET.pattern}|{_ACCOUNT}[12ab]?|(v|x|var|col(umn)?)[012]"
-    "|whom?|head|tail|parent|child|poster|tweeter|mentioned|hashtag"
-)
-_TIME = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}\b|\d\d?:\d\d"
-_MARKED = re.compile(rf"@|did:|https?:|{_TIME}")
 _RETWEET = r"^\s*RT @(?P<author>\w+)"
 _APP = r"<a href|Twitter for |.* App$"
 _SAMPLE_ROWS = 10_000
@@ -103,63 +83,6 @@ class Ends:
         return replace(table.take(kept), dropped=dict(Counter(table.dropped) + dropped))
 
 
-class LinkHeader(HeaderRule):
-    """The header of an edge list, which often has none."""
-
-    header_is_optional = True
-
-    def recognises(self, row: Row) -> bool:
-        """Know the names that the user gave, or else the usual ones for the two ends."""
-        if self.wanted:
-            return super().recognises(row)
-        if any(re.match(_TIME, cell) for cell in set(row)):  # A post may say "from" and "to".
-            return False
-        keys = [bare_name(cell) for cell in set(row) if len(cell) < 40]
-        return any(map(_SOURCE.fullmatch, keys)) and any(map(_TARGET.fullmatch, keys))
-
-    def suspects(self, first: Row, body: Sequence[Row]) -> bool:
-        """Take a row for a header if it has usual names, or is plainly unlike the rows below."""
-        if LinkHeader().recognises(first) or _heads_row_names(first, body):
-            return True
-        cells = [cell.strip() for cell in first]
-        # v1 is an account where v2 and v30 are.
-        stems = {_stem(cell) for row in body if row != first for cell in row[:2]} - {""}
-        if stems & set(map(_stem, cells[:2])):
-            return False
-        if any(is_number(cell) or re.match(_TIME, cell) for cell in cells):
-            return False
-        columns = [[row[at].strip() for row in body if at < len(row)] for at in range(len(cells))]
-        further = [c for c, below in zip(cells[2:], columns[2:], strict=True) if c not in below]
-        return (
-            any(map(_stands_out, cells, columns))
-            or sum(bool(key and _USUAL.fullmatch(key)) for key in map(bare_name, cells)) >= 2
-            or any(key and _NOT_ACCOUNTS.fullmatch(key) for key in map(bare_name, further))
-            or (len(cells) > 2 and not cells[0])
-        )
-
-
-def _stem(account: str) -> str:
-    return re.sub(r"\d+$", "0", account.strip())
-
-
-def _stands_out(cell: str, below: list[str]) -> bool:
-    """Know a word above numbers, times, or ids with a prefix such as @, did: or https:."""
-    top = [each for each in below[: max(1, min(len(below) // 2, 20))] if each]
-    if not top or cell.lower() in MISSING_SIGNS:
-        return False
-    marked = len(below) >= 5 and all(map(_MARKED.match, filter(None, below)))
-    return all(map(is_number, top)) or (marked and not _MARKED.match(cell))
-
-
-def _heads_row_names(first: Row, body: Sequence[Row]) -> bool:
-    """Know a corner cell above row numbers, or above the names of a matrix's rows."""
-    corner, *top = (cell.strip() for cell in first)
-    side = [row[0].strip() for row in body if filled(row) > 1]
-    if len(top) < 2 or len(set(side)) < len(side) or is_number(corner):
-        return False
-    return not corner or (len(side) > 2 and set(side) <= set(top))
-
-
 def find_ends(
     table: Table, given: LinkOptions, taken: Collection[str] = (), *, is_log: bool = False
 ) -> Ends:
@@ -180,7 +103,7 @@ def find_ends(
     source, target = (name and sample.column(name) for name in (given.source, given.target))
     if given.kind is None:
         # An account, too, may be called RT.
-        of_ends = re.compile(f"{_SOURCE.pattern}|{_TARGET.pattern}|column[12]")
+        of_ends = re.compile(f"{SOURCE_NAME.pattern}|{TARGET_NAME.pattern}|column[12]")
         names = [name for name in sample.frame.columns if name not in (source, target, *taken)]
         kind = find_kind_columns(sample, [n for n in names if not of_ends.fullmatch(bare_name(n))])
     else:
@@ -207,7 +130,9 @@ def find_ends(
     ends = Ends(source, target, weight, tuple(kind), values, _retweets(sample, target).any().item())
     reposts, of_reposts = ends.reposts(sample), is_log or ends.in_text
     check_pairing(reposts, *ends.accounts, of_reposts=of_reposts)
-    is_usual_pair = _SOURCE.fullmatch(bare_name(source)) and _TARGET.fullmatch(bare_name(target))
+    is_usual_pair = SOURCE_NAME.fullmatch(bare_name(source)) and TARGET_NAME.fullmatch(
+        bare_name(target)
+    )
     is_stated = not table.headed or is_usual_pair or (given.source and given.target)
     if not is_stated and (of_reposts or len(free) > 2):
         check_overlap(reposts, *ends.accounts)
@@ -220,18 +145,18 @@ def _by_name(
     def named(pattern: re.Pattern[str], names: Collection[str] = free) -> list[str]:
         return [n for n in names if pattern.fullmatch(bare_name(n)) and n not in (source, target)]
 
-    targets = [target] if target else named(_TARGET)
+    targets = [target] if target else named(TARGET_NAME)
     texts = [n for n in named(TEXT_NAME, list(sample.frame.columns)) if _retweets(sample, n).any()]
     if texts and not target:
         targets = [name for name in targets if _names_authors(sample, name, texts[0])] or texts[:1]
 
     # Twitter's own tables have an author, and a "source" that is the app which posted.
-    sources = [source] if source else [n for n in named(_SOURCE) if not _most(sample, n, _APP)]
+    sources = [source] if source else [n for n in named(SOURCE_NAME) if not _most(sample, n, _APP)]
     may_be_app = list(map(bare_name, sources)) == ["source"] and "target" not in map(
         bare_name, targets
     )
     if not source and targets and (not sources or may_be_app):
-        sources += named(_ACTOR)
+        sources += named(AUTHOR_NAME)
     if len(sources) > 1 and len(targets) == 1:  # Handles pair with handles, and ids with ids.
         authors = _accounts_in(sample, targets[0])
         sources = [name for name in sources if _accounts_in(sample, name) & authors] or sources
@@ -267,12 +192,12 @@ def _names_authors(sample: Table, name: str, text: str) -> bool:
 
 def _could_hold_accounts(sample: Table, name: str) -> bool:
     # In a table of two columns, both are meant as ends unless one is plainly something else.
-    pattern = _NOT_ACCOUNTS if sample.frame.shape[1] > 2 else _NEVER_ACCOUNTS
+    pattern = NOT_ACCOUNTS if sample.frame.shape[1] > 2 else NEVER_ACCOUNTS
     if pattern.fullmatch(bare_name(name)):
         return False
     cells = as_text(sample.frame[name]).dropna()
     measured = cells.str.fullmatch(r"-?\d+[.,]\d*[1-9]").any()
-    return not (measured or cells.empty or _most(sample, name, f"{_TIME}|{_APP}"))
+    return not (measured or cells.empty or _most(sample, name, f"{TIME_START}|{_APP}"))
 
 
 def _by_place(
@@ -303,7 +228,7 @@ def _doubt(sample: Table, names: list[str]) -> str | None:
     numbered = rising and len(first) >= 5 and (third.nunique() > 2 or not weighted)
     apart = not first.isin(second).any()
     seconds = apart and first.str.fullmatch(r"1\d{9}(\d{3})?").all()
-    if numbered or seconds or any(_most(sample, name, _TIME) for name in names[:2]):
+    if numbered or seconds or any(_most(sample, name, TIME_START) for name in names[:2]):
         return "the first columns hold times or row numbers"
     if apart and not weighted and set(third.dropna()) & {*first, *second}:
         return "the third column holds accounts too"

@@ -8,10 +8,10 @@ import pandas as pd
 
 from dissensus.core.errors import InputError, option, unknown
 from dissensus.core.links import Links
-from dissensus.io.ends import WEIGHT_NAME
 from dissensus.io.graph_files import Record, read_records
 from dissensus.io.headers import bare_name
 from dissensus.io.ids import as_text, encode_ids
+from dissensus.io.link_headers import WEIGHT_NAME
 from dissensus.io.link_options import NO_COLUMN, LinkOptions
 from dissensus.io.matrices import matrix_market_links
 from dissensus.io.names import name_key

@@ -13,10 +13,11 @@ import pyarrow as pa
 from dissensus.core.errors import InputError, option
 from dissensus.core.links import Links
 from dissensus.io import limits
-from dissensus.io.ends import LinkHeader, find_ends
+from dissensus.io.ends import find_ends
 from dissensus.io.frames import memory_table
 from dissensus.io.graphs import graph_file_links, graph_format, networkx_links
 from dissensus.io.ids import encode_ids
+from dissensus.io.link_headers import LinkHeader
 from dissensus.io.link_options import NO_COLUMN, LinkOptions
 from dissensus.io.marks import NOT_A_REPOST, QUOTE, REPLY
 from dissensus.io.matrices import adjacency_links, matrix_links

@@ -15,15 +15,10 @@ from numpy.typing import NDArray
 
 from dissensus.core.errors import InputError, option
 from dissensus.io import scales
-from dissensus.io.answers import (
-    SiftedColumn,
-    codes_error,
-    read_column,
-    without_codes,
-    without_missing,
-)
+from dissensus.io.answers import codes_error
 from dissensus.io.numbers import MISSING_SIGNS
 from dissensus.io.options import AnswerOptions
+from dissensus.io.sifting import SiftedColumn, read_column, without_codes, without_missing
 from dissensus.io.table import Table
 from dissensus.io.value_labels import codes_still_serve, label_numbers
 from dissensus.io.words import recoded

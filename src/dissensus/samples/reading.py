@@ -10,9 +10,10 @@ import pandas as pd
 from dissensus.core.checks import as_list
 from dissensus.core.errors import InputError, option
 from dissensus.core.options import FileOptions
-from dissensus.io.answers import Answers, read_answers, without_missing
+from dissensus.io.answers import Answers, read_answers
 from dissensus.io.options import AnswerOptions
 from dissensus.io.query import query_columns, select_rows
+from dissensus.io.sifting import without_missing
 from dissensus.io.tables import Table, read_table
 from dissensus.io.totals import find_total
 from dissensus.positions.reasons import RowDropped
