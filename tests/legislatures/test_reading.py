@@ -221,3 +221,23 @@ def test_any_column_of_sessions_can_be_time():
     assert trends.slope[0] == pytest.approx(0, abs=1e-9)
     with pytest.raises(ds.InputError, match="must name one of the columns"):
         ds.roll_calls(votes, by="riksdag", time="party", **QUICK)
+
+
+@pytest.mark.parametrize("others", [slice(2, 20), slice(20, 40), slice(45, None)])
+def test_roll_calls_in_other_words_are_not_passed_over(expected, others):
+    wide = widened(coded("Yea", "Nay"))
+    names = wide.columns[others]
+    wide[names] = wide[names].replace({"Yea": "Guilty", "Nay": "Not Guilty"})
+    with pytest.raises(ds.InputError, match="seem to be roll calls too"):
+        points(wide)
+    found = points(wide, yea=["Yea", "Guilty"], nay=["Nay", "Not Guilty"])
+    np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+def test_several_traits_of_members_are_no_roll_calls():
+    wide = widened(coded(1, 0)).iloc[:, :32]
+    traits = pd.DataFrame(
+        np.eye(30, 4) + np.eye(30, 4, -9), columns=["female", "new", "list", "old"]
+    )
+    found = points(pd.concat([traits, wide], axis=1), min_votes=5)
+    np.testing.assert_allclose(found, points(wide, min_votes=5))

@@ -1,7 +1,9 @@
 """Votes in a table with a row for each member and a column for each roll call."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,14 +13,23 @@ from dissensus.core.checks import as_list
 from dissensus.core.errors import InputError, listing, option
 from dissensus.io.table import Table
 from dissensus.legislatures import columns
-from dissensus.legislatures.coding import ABSENT, code_of, could_be_cast, find_coding, named_codes
+from dissensus.legislatures.coding import (
+    ABSENT,
+    VOTEVIEW,
+    WORDS,
+    code_of,
+    could_be_cast,
+    find_coding,
+    named_codes,
+)
 from dissensus.legislatures.options import VoteOptions
 from dissensus.legislatures.reasons import LeftOut
 from dissensus.legislatures.sessions import Session
 from dissensus.samples.reading import refuse_total
 
 _MAX_CODES = 10  # A column with more distinct values describes the members.
-_MAX_ODD_SHARE = 0.1
+_MAX_TRAITS = 3
+_MAX_ODD_SHARE = 0.25
 _BLANK = ""
 
 
@@ -52,6 +63,7 @@ class WideTable:
             odd = _odd_ones_out(candidates, holds_votes, in_numbers)
             holds_votes[odd] = False
             self.notes += _left_out([candidates[place] for place in odd])
+            _check_other_codes(candidates, holds_votes, used, codes, options)
         if holds_votes.sum() < 2:
             raise InputError(
                 f"No votes were found in {table.name}. For a row to each vote cast, name the "
@@ -131,6 +143,28 @@ def _odd_ones_out(names: list[str], could_be: np.ndarray, in_numbers: np.ndarray
             odd |= trait
     at_an_end = np.logical_and.accumulate(odd) | np.logical_and.accumulate(odd[::-1])[::-1]
     return np.asarray(places[at_an_end])
+
+
+def _check_other_codes(
+    names: list[str], chosen: np.ndarray, used: np.ndarray, codes: list[str], options: VoteOptions
+) -> None:
+    """Stop at columns that are placed or named like roll calls, but coded in other words."""
+    sides = WORDS | VOTEVIEW | named_codes(options)
+    is_absence = np.array([code == _BLANK or sides.get(code) == ABSENT for code in codes])
+    other_codes = used & ~used[chosen].any(axis=0) & ~is_absence
+    stems = np.array([re.sub(r"\d+", "0", name) for name in names])
+    is_after_one = np.logical_or.accumulate(chosen)
+    is_between = is_after_one & np.logical_or.accumulate(chosen[::-1])[::-1]
+    is_alike = is_between | np.isin(stems, stems[chosen])
+    strays = ~chosen & is_alike & other_codes.any(axis=1) & (used.sum(axis=1) <= _MAX_CODES + 1)
+    # Where all columns are called V1, V2 and so on, the first few describe the members.
+    if (strays & is_after_one).any() or strays.sum() > _MAX_TRAITS:
+        found = listing(map(repr, compress(codes, other_codes[strays].any(axis=0))))
+        raise InputError(
+            f"{listing(map(repr, compress(names, strays)), most=3)} seem to be roll calls too, but "
+            f"hold {found}. List every code in {option('yea')} and {option('nay')}, or name the "
+            f"roll calls in {option('columns')}."
+        )
 
 
 def _left_out(names: list[str]) -> list[str]:
