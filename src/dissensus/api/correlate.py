@@ -22,7 +22,7 @@ def correlate(
     indicator: Any,
     by: Any = None,
     method: str = CorrelateOptions.method,
-    valid: Any = "all",
+    valid: Any = None,
     missing: Any = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -51,6 +51,7 @@ def correlate(
         by: Those of the result's `by` columns for whose values to correlate apart. They are matched
             too, if the table has them.
         method: "pearson", or "spearman" for ranks.
+        valid: The indicator's range, or "all". Without it, plain codes such as −999 stop the run.
 
     Returns:
         The tables `estimates`, `points` (what was correlated) and `dropped`.

@@ -168,6 +168,14 @@ def codes_error(
     )
 
 
+def read_quantities(table: Table, name: str, options: AnswerOptions) -> Floats:
+    """Read a column that need not be on a scale, such as a country's income, but has no codes."""
+    column = read_column(table, name, options, measured=True)
+    if column.valid is None and (codes := _sure_codes(column)):
+        raise codes_error(column, codes, "which is to be correlated", options)
+    return column.values
+
+
 def read_amounts(
     table: Table, name: object, kind: str, options: AnswerOptions, selected: Any = True
 ) -> Floats:

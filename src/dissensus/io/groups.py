@@ -70,12 +70,8 @@ def check_groups(
     column: str, groups: pd.Categorical, labels: Mapping[Any, str], na_is_missing: bool
 ) -> None:
     """Stop unless every category can be taken for a group of its own."""
-    if not labels and (alike := spellings(groups.categories.tolist())):
-        raise InputError(
-            f"Column {column!r} has {listing(map(repr, alike[0]))}, which differ only in letter "
-            "case. If they are one group, spell them alike; if not, list the groups in "
-            f"{option('keep_groups')}."
-        )
+    if not labels:
+        check_spellings(column, groups)
     if doubtful := doubtful_groups(groups, labels, na_is_missing):
         codes = _codes(groups.categories, labels)
         real = [code for name, code in codes.items() if name not in doubtful]
@@ -86,6 +82,16 @@ def check_groups(
             f"{listing(map(repr, doubtful))}. To leave them out, list the groups to compare, in "
             f"{option('keep_groups', real if 0 < len(real) <= 30 else None)}. "
             "If they are real, list them too."
+        )
+
+
+def check_spellings(column: str, groups: pd.Categorical) -> None:
+    """Stop at names such as SP and Sp, which may be one party or two."""
+    if alike := spellings(groups.categories.tolist()):
+        raise InputError(
+            f"Column {column!r} has {listing(map(repr, alike[0]))}, which differ only in letter "
+            "case. If they are one group, spell them alike; if not, list the groups in "
+            f"{option('keep_groups')}."
         )
 
 

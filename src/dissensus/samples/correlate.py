@@ -13,7 +13,7 @@ from dissensus.core.options import FileOptions, ResamplingOptions
 from dissensus.core.parallel import Runner
 from dissensus.core.result import Result
 from dissensus.core.schema import Column, Schema
-from dissensus.io.answers import read_answers
+from dissensus.io.answers import read_quantities
 from dissensus.io.ids import spell
 from dissensus.io.options import AnswerOptions
 from dissensus.io.tables import Table, read_table
@@ -69,9 +69,10 @@ def match(
     rows, n_unused = _match(estimates, outside, _also_by(outside, by) | names)
 
     estimates = without_lone_respondents(result, estimates)[[*by, *on, "measure", "estimate"]]
+    values = {name: read_quantities(outside, name, answers) for name in indicators}
     points = pd.concat(
-        estimates.assign(indicator=name, value=np.append(answer.values, np.nan)[rows])
-        for name, answer in read_answers(outside, indicators, answers).items()
+        estimates.assign(indicator=name, value=np.append(own, np.nan)[rows])
+        for name, own in values.items()
     )[[*by, *on, *(column.name for column in POINTS.columns)]]
     n_unmatched = round(n_cells(result) * float(np.mean(rows < 0)))
     dropped = dropped_table({Unmatched.CELL: n_unmatched, Unmatched.ROW: n_unused})

@@ -23,6 +23,7 @@ _MUST_AGREE = (
     "min_samples",
     "alpha",
     "as_percent",
+    "ordered",
 )
 
 

@@ -112,6 +112,13 @@ def _replicates(
             f"{table.locate(names[replicate], row)} has {replicates[replicate, row]:g}, and a "
             "replicate weight cannot be negative."
         )
+    # A row's replicate weights average to its weight, where multipliers average to 1.
+    means, own = replicates.mean(axis=0)[usable], full[usable]
+    if np.std(means - own * means.mean() / own.mean()) > 2 * np.std(means) + 1e-6 * means.mean():
+        raise InputError(
+            f"The {option('replicate_weights')} do not follow the weights, so they seem to be "
+            "multipliers. Multiply each by the row's weight."
+        )
     method = str(options.replicate_method)
     return ReplicateWeights.of(multipliers, usable, method, options.fay_rho, factors), blank
 
