@@ -59,8 +59,8 @@ def test_whole_records_are_no_ids():
     assert "holds records" in refusal(study, {"source": users, "target": TARGET})
 
 
-@pytest.mark.parametrize("name", ["retweeted_at", "retweet_time", "repost_date"])
-@pytest.mark.parametrize("other", ["created_at", "time"])
+@pytest.mark.parametrize("name", ["retweeted_at", "retweet_datetime", "repost_ts"])
+@pytest.mark.parametrize("other", ["created_at", "time", "post_date"])
 def test_a_reposts_time_beside_the_originals_is_asked_for(name, other):
     log = {"source": REPOSTERS, "target": AUTHORS, other: DAYS - pd.Timedelta("60D"), name: DAYS}
     assert f"'{other}' and '{name}'" in refusal(study, log, window="1M")
@@ -133,3 +133,57 @@ def test_a_cross_table_is_a_matrix_but_not_with_its_totals():
     found = read_network(pd.crosstab(*ends))
     assert set(map(frozenset, pairs(found))) == set(map(frozenset, LINKS))
     assert "is a total" in refusal(ds.network, pd.crosstab(*ends, margins=True))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"content_type": ["tweet", "photo"]},
+        {"subject_type": ["app.bsky.feed.post"]},
+        {"is_retweeted": [True, False]},
+        {"user": ["someone"]},
+    ],
+)
+def test_other_columns_take_no_links_away(columns):
+    others = {name: np.resize(values, N) for name, values in columns.items()}
+    assert pairs(read_network({"source": REPOSTERS, "destination": AUTHORS, **others})) == LINKS
+
+
+def test_a_file_of_replies_with_a_flag_for_quotes(tmp_path):
+    log = pd.DataFrame({"source": REPOSTERS, "target": AUTHORS, "is_quote": False})
+    (folder := tmp_path / "state=MT").mkdir()
+    for kind in ("retweet", "reply"):
+        log.assign(type=kind).to_csv(folder / kind)
+    assert dropped_from_log(study(tmp_path)) == {"reply": N}
+
+
+def test_ids_that_pandas_saved_as_floats_still_overlap(tmp_path):
+    log = pd.DataFrame({"user_id": SOURCE, "retweeted_user_id": TARGET.astype(float)})
+    assert events_of(study(write(tmp_path, log.to_csv()))) == {"network": N}
+
+
+@pytest.mark.parametrize("form", ["v2 pages", "mastodon", "jetstream 1"])
+def test_files_that_name_accounts_in_two_ways_make_no_camps(events, tmp_path, form):
+    export = writers.write(tmp_path / "export", events, form)
+    pd.DataFrame({"source": REPOSTERS, "target": AUTHORS}).to_csv(plain := tmp_path / "plain")
+    assert "no account could be in both" in refusal(study, tmp_path)
+    apart = study(None, periods={"one": {"events": export}, "other": {"events": plain}})
+    assert events_of(apart) == {"one": N, "other": N}
+
+
+def test_a_repost_in_a_feed_and_in_jetstream_counts_once(tmp_path):
+    post = "at://did:plc:bo/app.bsky.feed.post/p"
+    event = writers.commit("ann", "repost", "k", DAYS[0], {"subject": {"uri": post}}, 1)
+    reason = {"by": {"did": "did:plc:ann"}, "uri": "at://did:plc:ann/app.bsky.feed.repost/k"}
+    item = {"post": {"uri": post, "author": {"did": "did:plc:bo"}}, "reason": reason}
+    writers.write_lines(tmp_path / "stream", [event])
+    writers.write_lines(tmp_path / "feed", [item])
+    assert dropped_from_log(study(tmp_path)) == {"repeat of an event": 1}
+
+
+def test_zeeschuimer_gives_all_of_a_long_post(tmp_path):
+    note = {"note_tweet_results": {"result": {"text": "It begins, and ends on tax"}}}
+    original = {"legacy": {"user_id_str": "2", "full_text": "It begins"}, "note_tweet": note}
+    legacy = {"user_id_str": "1", "retweeted_status_result": {"result": original}}
+    path = writers.write_lines(tmp_path / "log", [{"rest_id": "9", "legacy": legacy}])
+    assert events_of(study(path, topics=["tax"])) == {"tax": 1}

@@ -48,6 +48,8 @@ ROWS = [("Left", 1.5), ("Left", 2), ("Right", 8)]
         "sep=;\n PARTY ;X\nLeft;1,5\nLeft;2\nRight;8\n",
         "party,x\nLeft,1.5,\nLeft,2,\nRight,8,\n",
         ",party,x\n0,Left,1.5\n1,Left,2\n2,Right,8\n",
+        "party x\nLeft\t1.5\nLeft\t2\nRight\t8\n",
+        "# a long preamble\n" * 300 + PLAIN,
         "#,party,x\n1,Left,1.5\n2,Left,2\n3,Right,8\n",
         '"party" "x"\n"1" "Left" 1.5\n"2" "Left" 2\n"3" "Right" 8\n',
         'party, x, name\nLeft, 1.5, "Doe, J"\n"Left" , 2, 5" disk\nRight, 8, "Bud" Cramer\n',
@@ -136,6 +138,15 @@ def test_a_header_may_begin_like_a_comment(tmp_path, name):
     path = write(tmp_path, f"# by hand, in May\n{name},party\n10,A\n20,B\n")
     assert ds.read(path).to_dict("list") == {name: [10, 20], "party": ["A", "B"]}
     assert read_table(path, wanted=[name]).numbers(name).tolist() == [10, 20]
+
+
+def test_rows_that_begin_like_a_label_are_data(tmp_path):
+    assert len(ds.read(write(tmp_path, "speaker,side\n" + "Smith:,Left\nJones:,Right\n" * 9))) == 18
+
+
+def test_a_header_above_an_empty_row_may_be_the_shorter(tmp_path):
+    frame = ds.read(write(tmp_path, "party,x\n\nD,1,\nR,7,\n"))
+    assert frame.to_dict("list") == {"party": ["D", "R"], "x": [1, 7]}
 
 
 def test_headings_tell_repeated_names_apart(tmp_path):

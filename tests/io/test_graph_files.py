@@ -75,10 +75,22 @@ def test_d3_names_nodes_by_their_place(tmp_path):
         ("graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "no ids for"),
         ('graph [ node [ id 1 label "a ] ]', "damaged"),
         ("graph [ ] graph [ ]", "one whole graph"),
+        ('{"nodes": [{"id": 1}, {"id": 2}], "edges": [[1, 2]]}', "cannot be read"),
+        (
+            '{"nodes": [{"key": "1"}, {"key": "0"}], "edges": [{"source": "0", "target": "1"}]}',
+            "id",
+        ),
+        ('// saved\n{"nodes": [{"id": 1}], "links": [{"source": 1, "target": 1}]}', "holds lists"),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1,5\n", "no numbers"),
     ],
 )
 def test_refusals(tmp_path, text, said):
     assert said in refusal(read_links, write(tmp_path, text))
+
+
+def test_whole_numbers_as_r_writes_them(tmp_path):
+    text = "%%MatrixMarket matrix coordinate integer general\n% a, b\n2 2 1\n1 2 1e+05\n"
+    assert read_links(write(tmp_path, text)).weight.tolist() == [100_000]
 
 
 SYMMETRIC = np.array([[3, 1, 0, 2], [1, 0, 4, 0], [0, 4, 5, 0], [2, 0, 0, 1.0]])

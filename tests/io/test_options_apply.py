@@ -128,7 +128,6 @@ DAYS = pd.date_range("2020-03-01", periods=N)
         (DAYS.strftime("%Y/%m/%d"), "other >= '2020-06-15'"),
         (DAYS.strftime("%m/%d/%Y"), "other >= '06/15/2020'"),
         (DAYS.strftime("%Y-%m-%d"), "other >= '15.6.2020'"),
-        (DAYS, "other >= '01.06.2020'"),
         (np.take(["low", "mid", "high"], TRUST % 3), "other >= 'mid'"),
         (np.where(EVERY_TENTH, "Refused", (20 * TRUST).astype(str)), "'90' <= other"),
     ],
@@ -183,3 +182,31 @@ def test_advice_can_be_pasted_into_the_command(command, tmp_path, columns, own):
     done = command(*words, *advice, "--json")
     assert done.exit_code == 0, done.stderr
     assert re.search(rf'"n": ?{np.sum(~EVERY_TENTH)}\b', done.stdout)
+
+
+def test_a_few_labels_that_begin_with_digits_renumber_nothing(tmp_path):
+    labels = dict(enumerate(["No HS", "HS", "Some college", "2-year", "4-year", "Post-grad"], 1))
+    school = np.arange(N) // 2 % 6 + 1
+    frame = pd.DataFrame({"party": PARTY, "x": X, "school": school})
+    pyreadstat.write_dta(
+        frame, path := tmp_path / "a.dta", variable_value_labels={"school": labels}
+    )
+    assert_measures(cpc(path, where="school in [2, 5]"), np.isin(school, [2, 5]))
+    assert_measures(cpc(path, group="school", keep_groups=[1, 2]), school <= 2, school)
+    assert_measures(cpc(path, group="school", missing={"school": [6]}), school < 6, school)
+
+
+def test_ranges_are_words_to_recode():
+    data = {"party": PARTY, "x": np.where(X > 4, "30-44", "18-29")}
+    assert_measures(cpc(data, recode={"18-29": 1, "30-44": 2}), np.ones(N, bool), x=X > 4)
+
+
+def test_a_range_for_many_columns_leaves_words_alone():
+    data = {"x": X, "x_party": np.take(["Left", "Right"], PARTY - 1)}
+    assert_measures(cpc(data, group="x_party", valid={"x*": (0, 10)}), np.ones(N, bool))
+
+
+def test_a_bound_on_real_dates_must_be_one_date():
+    data = {"party": PARTY, "x": X, "day": DAYS}
+    assert_measures(cpc(data, where="day >= '2020/06/01'"), DAYS.month >= 6)
+    assert "two dates" in refusal(cpc, data, where="day >= '01.06.2020'")

@@ -60,7 +60,8 @@ def _files(path: Path, others: Collection[Path]) -> list[Path]:
     logs = sorted(f for f in files if _is_log(f, root) and f.resolve() not in others)
     # Spark and Arrow move a column into the names of folders, where no reader would see it.
     for folder in sorted({name for file in logs for name in file.relative_to(root).parts[:-1]}):
-        if is_other_event(folder.partition("=")[2]):
+        column, _, value = folder.partition("=")
+        if is_other_event(column, value):
             raise InputError(f"{path} has other events in {folder}. Name the reposts' folder.")
     return logs
 

@@ -21,7 +21,7 @@ from dissensus.io.headers import bare_name
 from dissensus.io.link_headers import TEXT_NAME, LinkHeader
 from dissensus.io.link_options import LinkOptions
 from dissensus.io.names import name_key
-from dissensus.io.pairing import check_overlap, check_pairing
+from dissensus.io.pairing import HANDLES, NUMBERS, check_overlap, check_pairing, id_style
 from dissensus.io.sources import Source
 from dissensus.io.table import Table
 from dissensus.io.tables import source_tables
@@ -29,8 +29,9 @@ from dissensus.io.tables import source_tables
 _SAMPLE_ROWS = 10_000
 _TIME_NAME = re.compile(
     r"(unix|relationship)?(time|date)(time|stamp)?(utc|ms|us)?|created(at|utc)?|ts"
-    r"|(re)?(tweet|post)(ed|created)?(at|time|date|timestamp)"
 )
+# The time of the repost or of its original, and only the user knows which the log's events are.
+_RIVAL_TIME = re.compile(rf"(re)?(tweet|post)(ed)?(at|{_TIME_NAME.pattern})")
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class LogFile:
 
     Attributes:
         columns: Its columns. An export's are the fields of its events, and its `extra` ones.
+        id_style: How it names accounts, as by numbers or by handles.
         kinds: What each event of an export is, once all the files are surveyed.
         cache: Where an export's events are kept between passes, so that it is parsed once.
     """
@@ -61,6 +63,7 @@ class LogFile:
     part: LogPart
     given: LinkOptions
     columns: Columns
+    id_style: str | None
     export: str | None = None
     extra: tuple[str, ...] = ()
     kinds: np.ndarray | None = None
@@ -134,7 +137,7 @@ def open_log(
             )
         stated = export == documents.JETSTREAM and "created" in (given.time or "").lower()
         columns = Columns("source", "target", time="created" if stated else "time", text="text")
-        return LogFile(part, given, columns, export)
+        return LogFile(part, given, columns, documents.FORMATS[export].id_style, export)
 
     sample = _sample(data, given, [*given.columns, *of_topics])
     try:
@@ -154,7 +157,8 @@ def open_log(
     if not (needs_text or (given.terms and (text not in ends.accounts))):
         text = None
     columns = Columns(**asdict(ends), time=time, text=text, topic=topic, flags=marks)
-    return LogFile(part, given, columns)
+    sources = ends.reposts(sample.part(slice(_SAMPLE_ROWS))).frame[ends.source]
+    return LogFile(part, given, columns, id_style(sources))
 
 
 def _table_export(sample: Table, given: LinkOptions) -> str | None:
@@ -203,7 +207,8 @@ def _tabular_export(
     columns = Columns("source", "target", time="time", text="text")
     roles: dict[str, Any] = {role: f"extra {name}" for role, name in chosen.items()}
     marks = tuple((topic, f"extra {column}") for topic, column in flags.items())
-    return LogFile(part, given, replace(columns, flags=marks, **roles), export, extra)
+    style = HANDLES if export == tabular.FOUR_CAT else NUMBERS
+    return LogFile(part, given, replace(columns, flags=marks, **roles), style, export, extra)
 
 
 def _find(sample: Table, role: str, given: str | None, needed: bool) -> str | None:
@@ -215,12 +220,15 @@ def _find(sample: Table, role: str, given: str | None, needed: bool) -> str | No
     found = [name for name in names if pattern.fullmatch(bare_name(name))]
     if role == "time" and not found:
         found = [name for name in names if sample.frame[name].dtype.kind == "M"]
-    if role in found and not any(name.lower().startswith(("retw", "repo")) for name in found):
+    rivals = [n for n in names if role == "time" and _RIVAL_TIME.fullmatch(bare_name(n))]
+    if role in found and not rivals:
         return role
     if not needed and len(found) > 1:  # A post's text holds its hashtags too.
         found = [name for name in found if "hashtag" not in name.lower()]
-    if len(found) == 1 or not needed:
-        return found[0] if len(found) == 1 else None
+    if len(found) == 1 and set(rivals) <= set(found):
+        return found[0]
+    if not needed:
+        return None
     use = "Periods need the time" if role == "time" else "Keywords need the text"
-    choices = listing(map(repr, found or names), most=12)
+    choices = listing(map(repr, dict.fromkeys(found + rivals) or names), most=12)
     raise InputError(f"{use} of each event. Name its column with {option(role)}, from {choices}.")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from dissensus.core.errors import InputError
 from dissensus.core.parallel import Runner
-from dissensus.events.exports import repeats, tabular
+from dissensus.events.exports import repeats
 from dissensus.events.parts import LogFile
 
 Match = Callable[[pd.Series], np.ndarray] | None
@@ -30,12 +30,13 @@ def survey_exports(
 
 
 def check_alike(files: list[LogFile]) -> None:
-    """Refuse exports that name the same accounts in two ways."""
-    by_handle = {file.export == tabular.FOUR_CAT: file for file in files if file.export}
-    if len(by_handle) > 1:
+    """Refuse files that name accounts in two ways, as each way's would pass for a camp."""
+    names = {file.id_style: file.part.name for file in files if file.id_style}
+    if len(names) > 1:
+        (first, one), (second, other), *_ = names.items()
         raise InputError(
-            f"{by_handle[True].part.name} is from 4CAT, which knows accounts by their handles, and "
-            f"{by_handle[False].part.name} knows them by their ids. Study the two apart."
+            f"{one} knows accounts by their {first}, and {other} by their {second}, so no account "
+            "could be in both. Study the two apart, or give each period its own events."
         )
 
 

@@ -30,6 +30,7 @@ from dissensus.io.table import Table
 from dissensus.io.totals import find_total
 
 _RETWEET = r"^\s*RT @(?P<author>\w+)"
+_PLAIN_TARGET = re.compile(r"target|tgt|trg|dst|dest|to$")
 _APP = r"<a href|Twitter for |.* App$"
 _SAMPLE_ROWS = 10_000
 
@@ -152,9 +153,8 @@ def _by_name(
 
     # Twitter's own tables have an author, and a "source" that is the app which posted.
     sources = [source] if source else [n for n in named(SOURCE_NAME) if not _most(sample, n, _APP)]
-    may_be_app = list(map(bare_name, sources)) == ["source"] and "target" not in map(
-        bare_name, targets
-    )
+    has_partner = any(_PLAIN_TARGET.match(name.lower()) for name in targets)
+    may_be_app = list(map(bare_name, sources)) == ["source"] and not has_partner
     if not source and targets and (not sources or may_be_app):
         sources += named(AUTHOR_NAME)
     if len(sources) > 1 and len(targets) == 1:  # Handles pair with handles, and ids with ids.

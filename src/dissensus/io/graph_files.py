@@ -41,9 +41,10 @@ def read_records(file: Source) -> GraphRecords:
 
 def _from_json(text: str) -> GraphRecords:
     content = json.loads(text)
-    # In D3, a node without an id is known by its place.
-    nodes = [{"id": place} | node for place, node in enumerate(content["nodes"])]
-    edges = content["links" if "links" in content else "edges"]
+    nodes = list(map(dict, content["nodes"]))
+    edges = list(map(dict, content["links" if "links" in content else "edges"]))
+    if all(isinstance(edge.get("source"), int) for edge in edges):  # D3 knows nodes by place.
+        nodes = [{"id": place} | node for place, node in enumerate(nodes)]
     return GraphRecords(nodes, edges, bool(content.get("directed", True)), {}, {})
 
 

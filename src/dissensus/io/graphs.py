@@ -56,7 +56,7 @@ def graph_file_links(file: Source, given: LinkOptions) -> Links:
     names, more = _accounts(pd.Series(own_ids), about)
     ids, (order,) = encode_ids(Table(names.to_frame("id"), f"the nodes of {file.name}"), "id")
     if len(ids) < len(nodes) or (declared != np.arange(len(declared))).any():
-        raise InputError(f"A node of {file.name} has no id of its own.")
+        raise InputError(f"A node of {file.name} is listed twice, or has no id of its own.")
     cells = Table(about, rows=about.index)
     attributes = pd.DataFrame({name: cells.typed(name) for name in about} | more)
     weight = _weights(edges, given.weight, edge_defaults)

@@ -95,7 +95,7 @@ class HeaderRule:
         if not below or recurs(row, body):
             return False
         set_apart = not filled(rest[0])
-        if set_apart and len(row) < len(below):
+        if self.header_is_optional and set_apart and filled(row) < filled(below):
             return True
         if self.header_is_optional and is_word(row[0]) and self.suspects(below, body):
             return not recurs(below, body)

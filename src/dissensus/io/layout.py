@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from dissensus.io import limits
 from dissensus.io.headers import HeaderRule, Heading, Row, filled, is_word, read_heading, recurs
@@ -67,7 +68,7 @@ def find_layout(sample: str, name: str, rule: HeaderRule) -> Layout:
     # Some of the marks may be text, so only a count far past the limit is refused unread.
     n_marks = max(line.count(mark) for line in lines for mark in SEPARATORS)
     limits.check_limit(name, n_marks // 20, limits.MAX_COLUMNS, "columns")
-    separator = _find_separator([line[:_SAMPLE_WIDTH] for line in lines[:200]], rule)
+    separator = _find_separator([line[:_SAMPLE_WIDTH] for line in lines], rule)
     records = list(_records(lines, separator, rule))
     rows = [cells for _, cells in records]
     if not any(map(filled, rows)):
@@ -138,11 +139,11 @@ def _find_separator(lines: list[str], rule: HeaderRule) -> str:
 
     Spaces are in names and prose too, so they must split twice as many rows as any mark does.
     """
-    if any(map(_ATTRIBUTES.match, lines)):
+    if any(map(_ATTRIBUTES.match, lines[:200])):
         return " "
     tables = {}
     for mark in SEPARATORS:
-        tables[mark] = [row for _, row in _records(lines, mark, rule) if filled(row)]
+        tables[mark] = [row for _, row in islice(_records(lines, mark, rule), 200) if filled(row)]
     if _is_one_column(tables["\t"], rule):
         return "\t"
     # A mark inside quotes leaves one of them behind in the first cell.
@@ -173,7 +174,9 @@ def _has_decimal_commas(spaced: list[list[str]], rule: HeaderRule) -> bool:
 def _mixes_tabs_and_spaces(tabbed: list[list[str]], spaced: list[list[str]]) -> bool:
     """Say whether rows without a tab belong to the table, in which no cell has a space."""
     others = [row for row in spaced if row not in tabbed]
-    return all(row in spaced for row in tabbed) and any(recurs(row, tabbed) for row in others)
+    are_alike = others and _usual_width(spaced)[1] == len(spaced)
+    belong = are_alike or any(recurs(row, tabbed) for row in others)
+    return bool(belong) and all(row in spaced for row in tabbed)
 
 
 def _is_one_column(rows: list[list[str]], rule: HeaderRule) -> bool:

@@ -16,7 +16,7 @@ SOURCE_NAME = re.compile(
 )
 TARGET_NAME = re.compile(
     rf"{_ACCOUNT}(target|tgt|trg|dst|dest|destination|to|receiver|recipient|retweeted|reposted"
-    rf"|(forwarded|fwd)from|followed|followee|alter|cited|orig(inal)?){_ACCOUNT}|vertex2"
+    rf"|(forwarded|fwd)from|followed|followee|alter|cited|original|orig(?=user|author)){_ACCOUNT}|vertex2"
     "|retweet(screenname|userid)"
 )
 AUTHOR_NAME = re.compile(rf"(user|author|account|screen|handle){_ACCOUNT}")

@@ -16,6 +16,7 @@ CUT_SHORT = "line cut short"
 FOOT_ROWS = 50
 # "Source: ours", "n = 20", "* weighted" or "(20 rows)".
 _NOTE = re.compile(r"\s*([^\W\d][\w. ]{0,20}(:(\s|$)|\s=\s)|[*†‡©]|\(\d+ rows?\b|```)")
+_NOTE_LABELS = ("note:", "notes:", "source:", "sources:")  # Spaces part these from their text.
 
 
 def is_note(cells: Row, misfits: bool, set_apart: bool) -> bool:
@@ -74,7 +75,7 @@ def _without_foot(frame: pd.DataFrame, dropped: Counter[str]) -> pd.DataFrame:
         if not cells:
             set_apart = True
             continue
-        is_one_piece = len(cells) == 1 or cells[0].endswith(":")  # "Note:" parted from its text
+        is_one_piece = len(cells) == 1 or cells[0].lower() in _NOTE_LABELS
         misfits = is_one_piece and frame.shape[1] > 1 and not any(map(is_number, cells))
         if not is_note(cells, misfits, set_apart):
             end, set_apart = place + 1, False

@@ -33,8 +33,9 @@ _KINDS = {
 }
 _MAX_KINDS = 20
 _KIND_COLUMN = re.compile(r"\w*(type|kind)|relation(ship)?|interaction|action|verb")
+_PLAIN_KIND_COLUMN = re.compile(r"(event|tweet)?(type|kind)|relation(ship)?|(inter)?action|verb")
 _REPOST_FLAG = re.compile(
-    r"is(retweet|repost|reblog|rt|forward|share)(ed|d)?|(retweet|repost|rt)flag"
+    r"is(retweet|repost|reblog|rt|forward(ed)?|share)|(retweet|repost|rt)flag"
 )
 _FLAG_OR_COUNT = re.compile(r"retweet|repost|reblog|rt")
 _OTHER_FLAGS = {QUOTE: re.compile(r"isquote(d|tweet|status|post)?"), REPLY: re.compile(r"isreply")}
@@ -87,7 +88,7 @@ def find_kind_columns(sample: Table, names: list[str]) -> list[str]:
     reposts += [name for name in names if _flags_reposts(sample, name)]
     flags = [name for name in names if _flagged_kind(name)]
     # One file of a log may hold nothing but likes.
-    return reposts[:1] or flags or [name for name in names if kinds[name]][:1]
+    return reposts[:1] or [name for name in names if kinds[name]][:1] or flags
 
 
 def _kinds_in(sample: Table, name: str) -> set[str | None]:
@@ -99,7 +100,9 @@ def _kinds_in(sample: Table, name: str) -> set[str | None]:
     words = set(map(plain_word, values))
     found = {kind for kind, pattern in _KINDS.items() if any(map(pattern.fullmatch, words))}
     is_plain = None in found and (len(found) > 1 or len(words) == 1)
-    is_named = _KIND_COLUMN.fullmatch(bare_name(name))
+    # "tweet" or "like" may also be a content_type, so they count only under the plainest names.
+    names = _KIND_COLUMN if found - {NOT_A_REPOST} else _PLAIN_KIND_COLUMN
+    is_named = names.fullmatch(bare_name(name))
     return found if len(words) <= _MAX_KINDS and (is_plain or is_named) else set()
 
 
@@ -129,9 +132,11 @@ def sort_out(
     return kept, dropped
 
 
-def is_other_event(word: str) -> bool:
-    """Say whether a word is a usual one for an event that is no repost."""
-    return any(kind and pattern.fullmatch(plain_word(word)) for kind, pattern in _KINDS.items())
+def is_other_event(column: str, word: str) -> bool:
+    """Say whether a column's name and a value of it are usual for an event that is no repost."""
+    others = (pattern for kind, pattern in _KINDS.items() if kind)
+    is_kind = _PLAIN_KIND_COLUMN.fullmatch(bare_name(column)) is not None
+    return is_kind and any(pattern.fullmatch(plain_word(word)) for pattern in others)
 
 
 def _flagged_kind(column: str) -> str | None:

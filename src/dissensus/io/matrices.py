@@ -45,15 +45,18 @@ def matrix_market_links(file: Source) -> Links:
 
     with file.binary() as stream:
         content = stream.read().removeprefix(BOM_UTF8) + b"\n"
-    height, width, n_entries, layout, _, symmetry = mminfo(BytesIO(content))
+    height, width, n_entries, layout, field, symmetry = mminfo(BytesIO(content))
     n_lines = content.count(b"\n")
     if layout == "array":  # SciPy would fill in the end of a symmetric one that is cut short.
         n_lines = len(re.findall(rb"(?m)^[ \t]*[^%\s]", content)) - 1
         n_entries = n_entries if symmetry == "general" else height * (height + 1) // 2
-    if height != width or n_entries > n_lines or b"\0" in content:
-        raise ValueError("it is not square, or lacks entries")
+    has_commas = b"," in content and re.search(rb"\n[^%\n]*,", content)
+    if height != width or n_entries > n_lines or has_commas or b"\0" in content:
+        raise ValueError("it is not square, lacks entries, or has entries that are no numbers")
     if height > 100_000 + 100 * n_entries:
         raise InputError(f"{file.name} declares {height:,} nodes for {n_entries:,} links.")
+    if field == "integer":  # SciPy would read R's 1e+05 as 1.
+        content = re.sub(rb"(?i)integer", b"real", content, count=1)
     return matrix_links(mmread(BytesIO(content), spmatrix=False), file.name)
 
 

@@ -95,7 +95,7 @@ class _Recode(Pairs):
             numbers = {str(word): float(number) for word, number in value.items()}
         except (AttributeError, TypeError, ValueError):
             numbers = {"": math.nan}
-        of_numbers = any(re.fullmatch(r"([^\d:].*:)?[-+.\d]*\d", word) for word in numbers)
+        of_numbers = any(re.fullmatch(r"([^\d:].*:)?[-+]?\d+(\.\d+)?", word) for word in numbers)
         if of_numbers or not all(map(math.isfinite, numbers.values())):
             example = option("recode", {"Left": 0, "Right": 10})
             raise InputError(

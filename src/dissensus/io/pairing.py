@@ -2,11 +2,12 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from dissensus.core.errors import InputError, option
 from dissensus.io.headers import bare_name
-from dissensus.io.ids import MISSING_WORDS, as_text
+from dissensus.io.ids import MISSING_WORDS, as_text, encode_ids
 from dissensus.io.table import Table
 
 _MIN_IDS = 3
@@ -14,7 +15,15 @@ _MIN_LINKS = 30
 _MIN_RESPELLED = 5
 _MIN_PLACEHOLDERS = 20
 _NUMBER = r"-?\d+(\.0)?"
-_LIST = r"""\[(['"\d].*)?\]|c\(".*\)"""
+NUMBERS, HANDLES, DIDS, ADDRESSES = "numbers", "handles", "DIDs", "addresses"
+_STYLES = {
+    NUMBERS: _NUMBER,
+    DIDS: "did:.*",
+    ADDRESSES: "https?:.*",
+    "handles with @": "@.*",
+    HANDLES: r"[^@:]*[^@:\d.-][^@:]*",
+}
+_LIST = r"""\[(['"{\d].*)?\]|c\(".*\)"""
 _OF_ACCOUNTS = re.compile(
     r"user|author|account|screen|handle|retweet|repost|follow|(source|target|from|to)name"
 )
@@ -39,16 +48,24 @@ def check_pairing(sample: Table, source: str, target: str, *, of_reposts: bool) 
 
 def check_overlap(sample: Table, source: str, target: str) -> None:
     """Stop unless two columns that were only guessed to hold a link's ends share an account."""
-    ends = sample.frame[[source, target]].dropna()
-    first, second = (as_text(ends[name]).str.strip() for name in (source, target))
-    if len(ends) >= _MIN_LINKS and not first.isin(second).any():
+    ids, places = encode_ids(sample, source, target)
+    sources, targets = np.compress(np.minimum(*places) >= 0, places, axis=1)
+    if len(sources) >= _MIN_LINKS and not np.isin(sources, targets).any():
+        first, second = (str(ids[end[0]])[:40] for end in (sources, targets))
         raise InputError(
-            f"In {sample.name}, {source!r} (such as {first.iloc[0][:40]!r}) and {target!r} (such "
-            f"as {second.iloc[0][:40]!r}) seem to share no account. One may hold something else, "
+            f"In {sample.name}, {source!r} (such as {first!r}) and {target!r} (such "
+            f"as {second!r}) seem to share no account. One may hold something else, "
             "such as posts or pseudonyms. Name the columns of the account that reposts and of "
             f"the account reposted, even if they are these, in {option('source')} and "
             f"{option('target')}."
         )
+
+
+def id_style(column: pd.Series) -> str | None:
+    """Say in which way a column names nearly all of its accounts, if it has enough to tell."""
+    ids = pd.Series(as_text(column.dropna()).str.strip().unique())
+    styles = (style for style, form in _STYLES.items() if ids.str.fullmatch(form).mean() > 0.9)
+    return next(styles, None) if len(ids) >= _MIN_RESPELLED else None
 
 
 def _not_ids(name: str, ids: pd.Series) -> str | None:

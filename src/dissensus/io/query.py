@@ -58,6 +58,7 @@ _TOKEN = re.compile(
     r"|`(?P<quoted>[^`]+)`|(?<![\w.])(?P<bare>[^\W\d][\w.]*?)(?=\.\w+\(|[^\w.]|$)"
 )
 _ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:.*)?)?)?")
+_DAY_OR_MONTH_FIRST = re.compile(r"\s*\d\d?[./-]\d\d?[./-]")
 _EXAMPLE = option("where", "year >= 2000 and party in [1, 2]")
 
 
@@ -230,10 +231,12 @@ class _Condition:
         if value.dtype.kind in "iuf" or isinstance(bound, int | float):
             quantity = self._quantity(name)
             return value.where(quantity.notna()) if self._mean_codes(name, [bound]) else quantity
-        texts = [bound] if isinstance(bound, str) and value.dtype != "category" else []
+        if value.dtype.kind == "M" and _DAY_OR_MONTH_FIRST.match(str(bound)):
+            raise InputError(f"In where, {bound!r} could be two dates. Write it as 2023-03-01.")
+        texts = []
         if value.dtype == "str":
             value = value.mask(value.str.lower().isin(MISSING_SIGNS))
-            texts += list(value.dropna().unique())
+            texts = [*value.dropna().unique(), *[bound] * isinstance(bound, str)]
         if not all(map(_ISO_DATE.fullmatch, texts)):
             raise InputError(
                 f"Column {name!r} is compared as text, which has no order. List the values to "

@@ -22,7 +22,7 @@ from dissensus.io.scales import (
     means_no_answer,
 )
 from dissensus.io.table import Table
-from dissensus.io.value_labels import given_number
+from dissensus.io.value_labels import given_number, split_label
 from dissensus.io.words import WordsError, read_numbers
 
 
@@ -74,15 +74,21 @@ def without_missing(table: Table, names: Iterable[object], options: AnswerOption
     cells = {}
     named = table.expand(options.columns())
     for name in {table.column(name) for name in names if name is not None}.intersection(named):
-        if table.typed(name).dtype.kind in "iuf" or _own_entry(table, name, options.valid):
+        if table.typed(name).dtype.kind in "iuf":
             gone = np.isnan(read_column(table, name, options, measured=False).values)
         else:
             given = dict.fromkeys(map(name_key, _own_codes(table, name, options)), np.nan)
+            valid = parse_range(_own_entry(table, name, options.valid) or "all")
             places, values = table.distinct(name)
-            listed = [given_number(spell(value), given) is not None for value in values]
-            gone = np.array([*listed, True])[places]
+            gone = np.array([*(_is_left_out(spell(v), given, valid) for v in values), True])[places]
         cells[name] = table.frame[name].mask(gone)
     return replace(table, frame=table.frame.assign(**cells)) if cells else table
+
+
+def _is_left_out(text: str, missing: Mapping[str, float], valid: Range) -> bool:
+    number, _ = split_label(text)
+    is_outside = number is not None and not valid[0] <= number <= valid[1]
+    return is_outside or given_number(text, missing) is not None
 
 
 def _words_error(error: WordsError, options: AnswerOptions) -> InputError:

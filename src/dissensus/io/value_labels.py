@@ -8,7 +8,7 @@ from typing import Any
 
 from dissensus.io.ids import spell
 from dissensus.io.names import name_key
-from dissensus.io.scales import Labels, means_no_answer
+from dissensus.io.scales import LONG_CODE, Labels, means_no_answer
 
 # "1 - Agree", "1. Agree", "(1) Agree", "1 Agree" or "Agree (1)"; but not "5 to 9" or "10k".
 _NUMBERED = (
@@ -69,8 +69,10 @@ def label_numbers(labels: Labels, given: Mapping[str, float] | None = None) -> d
     numbers = {code: n for code, n in (*written.items(), *stated.items()) if n is not None}
     points = {c: n for c, n in numbers.items() if not (math.isnan(n) or means_no_answer(labels[c]))}
     shifts = {number - code for code, number in points.items()}
-    # A lone "4 or more", or "2 days" beside "2 weeks", makes no scale.
-    is_scale = len(set(points.values())) == len(points) > 1
+    # No scale is made by "2-year" and "4-year" among words, or by "2 days" beside "2 weeks".
+    words = [c for c in labels.keys() - numbers.keys() if not means_no_answer(labels[c])]
+    n_words = sum(0 <= code < LONG_CODE for code in words)
+    is_scale = len(set(points.values())) == len(points) > max(1, n_words)
     if shifts <= {0} or not (is_scale or any(stated[code] is not None for code in points)):
         return {}
     if len(shifts) > 1 or max(points) - min(points) > _MAX_POINTS:

@@ -20,6 +20,7 @@ from dissensus.events.surveys import check_alike
 from dissensus.events.tally import OUTSIDE, WHOLE_LOG, Tally
 from dissensus.io.labels import read_node_elites, read_node_groups
 from dissensus.io.marks import NOT_A_REPOST
+from dissensus.io.pairing import HANDLES, NUMBERS
 from dissensus.networks.names import UNNAMED
 from dissensus.networks.tables import details
 from dissensus.studies.accounts import Known
@@ -73,7 +74,8 @@ def _read(plan: Plan, runner: Runner) -> tuple[Log, list[LogFile], list[str]]:
         counted.append((calendar, tally))
         files += opened
         remarks = tally.remarks | remarks
-    check_alike(files)
+    # Periods may come from other platforms, but X's accounts must be followed in one way.
+    check_alike([file for file in files if file.export and file.id_style in (NUMBERS, HANDLES)])
     readings = Counter(file.part for file in files if isinstance(file.part, Path))
     again = [path.name for path, times in readings.items() if times > 1]
     if again:

@@ -97,6 +97,7 @@ class PostView(Fields):
 
 class Resharing(Fields):
     by: Profile | None = None
+    uri: str | None = None  # Newer servers give it, and Jetstream knows the repost by it.
     indexedAt: str | None = None
     indexed_at: str | None = None  # As the Python client writes it.
 
@@ -124,5 +125,5 @@ def read_feed(item: FeedItem) -> list[Event]:
     if reason is None or reason.by is None:  # A pinned post has a reason too, but nobody's.
         return [(other_kind(record.embed and record.embed.record, record.reply), post.uri)]
     by, time = reason.by, reason.indexedAt or reason.indexed_at
-    key = f"{by.did} {post.uri} {time}"
+    key = reason.uri or f"{by.did} {post.uri} {time}"
     return [(REPOST, key, _text(record), by.did, author.did, time, by.handle, author.handle)]

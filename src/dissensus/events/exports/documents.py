@@ -16,6 +16,7 @@ import pyarrow as pa
 from dissensus.core.errors import InputError, option
 from dissensus.events.exports import bluesky, mastodon, twitter
 from dissensus.events.exports.records import CUT, FIELDS, MALFORMED, Event
+from dissensus.io.pairing import ADDRESSES, DIDS, NUMBERS
 from dissensus.io.sources import UNICODE, Source, parsing
 from dissensus.io.table import Table
 
@@ -24,6 +25,7 @@ class _Layout(NamedTuple):
     fits: Callable[[dict[str, Any]], bool]
     shape: Any
     read: Callable[[Any], list[Event]]
+    id_style: str = NUMBERS
 
 
 JETSTREAM = "Bluesky Jetstream"
@@ -31,9 +33,9 @@ FORMATS = {
     "Zeeschuimer": _Layout(twitter.is_captured, twitter.Captured, twitter.read_captured),
     "X API v2": _Layout(twitter.is_v2, twitter.Tweet, twitter.read_tweets),
     "Twitter v1.1": _Layout(twitter.is_v1, twitter.Tweet, twitter.read_tweets),
-    JETSTREAM: _Layout(bluesky.is_jetstream, bluesky.Message, bluesky.read_jetstream),
-    "Bluesky feed": _Layout(bluesky.is_feed, bluesky.FeedItem, bluesky.read_feed),
-    "Mastodon": _Layout(mastodon.is_status, mastodon.Status, mastodon.read_status),
+    JETSTREAM: _Layout(bluesky.is_jetstream, bluesky.Message, bluesky.read_jetstream, DIDS),
+    "Bluesky feed": _Layout(bluesky.is_feed, bluesky.FeedItem, bluesky.read_feed, DIDS),
+    "Mastodon": _Layout(mastodon.is_status, mastodon.Status, mastodon.read_status, ADDRESSES),
 }
 BATCH_EVENTS = 100_000
 _AT_ONCE = 500  # Events that are turned into columns while they are still in the processor's cache.

@@ -158,6 +158,9 @@ class Captured(Fields):
     tweet: "Captured | None" = None
     core: "Captured | None" = None
     user_results: "Captured | None" = None
+    note_tweet: "Captured | None" = None
+    note_tweet_results: "Captured | None" = None
+    text: str | None = None
 
 
 def is_captured(document: dict[str, Any]) -> bool:
@@ -179,6 +182,9 @@ def _as_tweet(item: Captured) -> Tweet:
     post = item.legacy or Legacy()
     post.id_str = item.rest_id or post.id_str
     post.author_id, post.user = post.user_id_str, item.user
+    note = item.note_tweet and item.note_tweet.note_tweet_results
+    if note and note.result:  # The rest of a post of over 280 characters.
+        post.full_text = note.result.text or post.full_text
     user = item.core and item.core.user_results and item.core.user_results.result
     if user:
         # The handle has moved from `legacy` to `core`.
