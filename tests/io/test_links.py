@@ -51,6 +51,17 @@ def test_a_title_over_pairs_of_numbers_is_no_column_name(tmp_path):
     assert pairs(read_links(write(tmp_path, "Links\n1,5\n2,5\n"))) == [("1", "5"), ("2", "5")]
 
 
+def test_a_title_of_two_words_over_a_header_of_two(tmp_path):
+    links = read_links(write(tmp_path, "Our data\nuser1 user2\n" + BODY.replace(",", " ")))
+    assert (pairs(links), links.dropped) == (TRIANGLE, {"row above the table": 1})
+
+
+def test_a_usual_header_is_no_title_over_its_units(tmp_path):
+    body = "".join(f"u{n % 3},u{n % 4},2\n" for n in range(12))
+    links = read_links(write(tmp_path, "who,whom,weight\nname,other name,integer\n" + body))
+    assert (links.weight.tolist(), links.dropped) == ([2] * 12, {"second header row": 1})
+
+
 def test_an_unknown_first_row(tmp_path):
     assert pairs(read_links(write(tmp_path, "left,right\n1,2\n"))) == [("1", "2")]
     assert pairs(read_links(write(tmp_path, "x,y\n" + BODY))) == [("x", "y"), *TRIANGLE]

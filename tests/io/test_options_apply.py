@@ -67,7 +67,7 @@ def test_groups_and_cells_go_by_the_numbers_in_labels(numbered):
     [
         (np.where(EVERY_TENTH, 0, PARTY), {"missing": {"party": [0]}}),
         (np.where(EVERY_TENTH, 3, PARTY), {"valid": {"Party": (1, 2)}}),
-        (np.where(EVERY_TENTH, "Abstain", PARTY.astype(str)), {"missing": {"p*": ["abstain"]}}),
+        (np.where(EVERY_TENTH, "Abstain", PARTY.astype(str)), {"missing": {"party": ["abstain"]}}),
     ],
 )
 def test_options_that_name_the_groups_apply(tmp_path, codes, options):
@@ -201,8 +201,9 @@ def test_ranges_are_words_to_recode():
     assert_measures(cpc(data, recode={"18-29": 1, "30-44": 2}), np.ones(N, bool), x=X > 4)
 
 
-def test_a_range_for_many_columns_leaves_words_alone():
-    data = {"x": X, "x_party": np.take(["Left", "Right"], PARTY - 1)}
+@pytest.mark.parametrize("groups", [["Left", "Right"], [1, 12]])
+def test_a_range_for_many_columns_leaves_the_groups_alone(groups):
+    data = {"x": X, "x_party": np.take(groups, PARTY - 1)}
     assert_measures(cpc(data, group="x_party", valid={"x*": (0, 10)}), np.ones(N, bool))
 
 

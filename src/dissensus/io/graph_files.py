@@ -54,7 +54,8 @@ def _from_gml(text: str) -> GraphRecords:
     for key, value, other in map(re.Match.groups, _GML_TOKEN.finditer(text)):
         if value == "[":
             unclosed.append({})
-            found.get(key, []).append(unclosed[-1])
+            if len(unclosed) <= 3:  # Deeper lists are attributes, whatever they are called.
+                found.get(key, []).append(unclosed[-1])
         elif key:
             if "&" in value:
                 value = _GML_ENTITY.sub(lambda match: html.unescape(match[0]), value)

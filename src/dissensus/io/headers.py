@@ -85,21 +85,17 @@ class HeaderRule:
             row = rows[place]
             lacks_only_corner = not row[0].strip() and filled(row) == usual - 1
             is_full = filled(row) > 0.6 * usual or lacks_only_corner
-            if is_full and not self._is_title(row, rows[place + 1 :]):
+            if not is_full:
+                continue
+            below, *body = list(islice(filter(filled, rows[place + 1 :]), MAX_TITLE_ROWS)) or [()]
+            if not below or recurs(row, body):
+                return place
+            if not self.is_title(row, below, body, set_apart=not filled(rows[place + 1])):
                 return place
         return used[0]
 
-    def _is_title(self, row: Row, rest: Sequence[Row]) -> bool:
-        """Know a title or headings that are as full as the table, by what stands beneath."""
-        below, *body = list(islice(filter(filled, rest), MAX_TITLE_ROWS)) or [()]
-        if not below or recurs(row, body):
-            return False
-        set_apart = not filled(rest[0])
-        if self.header_is_optional and set_apart and filled(row) < filled(below):
-            return True
-        if self.header_is_optional and is_word(row[0]) and self.suspects(below, body):
-            return not recurs(below, body)
-        # Otherwise it takes a row of names beneath that is fuller, or else terser.
+    def is_title(self, row: Row, below: Row, body: Sequence[Row], set_apart: bool) -> bool:
+        """Know a title or headings by the row of names beneath: it is fuller, or else terser."""
         if not filled(row) <= filled(below) == sum(map(is_word, below)):
             return False
         if filled(row) < filled(below):

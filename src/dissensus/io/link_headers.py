@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dissensus.io.headers import HeaderRule, Row, bare_name, filled
+from dissensus.io.headers import HeaderRule, Row, bare_name, filled, is_word, recurs
 from dissensus.io.numbers import MISSING_SIGNS, is_number
 
 # The usual names of columns, as `bare_name` gives them.
@@ -52,6 +52,15 @@ class LinkHeader(HeaderRule):
         keys = [bare_name(cell) for cell in set(row) if len(cell) < 40]
         return any(map(SOURCE_NAME.fullmatch, keys)) and any(map(TARGET_NAME.fullmatch, keys))
 
+    def is_title(self, row: Row, below: Row, body: Sequence[Row], set_apart: bool) -> bool:
+        """Know also a short title over a gap, and words without usual names over a header."""
+        if super().is_title(row, below, body, set_apart):
+            return True
+        if _has_usual_names(row):
+            return False
+        is_over_header = is_word(row[0]) and self.suspects(below, body) and not recurs(below, body)
+        return is_over_header or (set_apart and filled(row) < filled(below))
+
     def suspects(self, first: Row, body: Sequence[Row]) -> bool:
         """Take a row for a header if it has usual names, or is plainly unlike the rows below."""
         if LinkHeader().recognises(first) or _heads_row_names(first, body):
@@ -67,10 +76,14 @@ class LinkHeader(HeaderRule):
         further = [c for c, below in zip(cells[2:], columns[2:], strict=True) if c not in below]
         return (
             any(map(_stands_out, cells, columns))
-            or sum(bool(key and _USUAL.fullmatch(key)) for key in map(bare_name, cells)) >= 2
+            or _has_usual_names(cells)
             or any(key and NOT_ACCOUNTS.fullmatch(key) for key in map(bare_name, further))
             or (len(cells) > 2 and not cells[0])
         )
+
+
+def _has_usual_names(row: Row) -> bool:
+    return sum(bool(key and _USUAL.fullmatch(key)) for key in map(bare_name, row)) >= 2
 
 
 def _stem(account: str) -> str:

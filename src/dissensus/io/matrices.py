@@ -96,10 +96,14 @@ def adjacency_links(first: Table, batches: Iterable[Table]) -> Links | None:
     indptr = np.cumsum([0, *map(len, rows)])
     parts = np.concatenate(weights), np.concatenate(rows), indptr
     matrix = sparse.csc_array(parts, shape=(len(columns), len(columns))).tocsr()
-    last, sums = matrix[-1].toarray(), matrix[:-1].sum(axis=0)
-    if np.count_nonzero(last) > 3 and np.allclose(last, sums):
+    if _ends_in_sums(matrix) and _ends_in_sums(matrix.T.tocsr()):
         raise InputError(f"The last row of {table.name} is a total. Delete it, and its column.")
     return replace(matrix_links(matrix, table.name, ids), dropped=table.dropped)
+
+
+def _ends_in_sums(matrix: Any) -> bool:
+    last = matrix[[-1]].toarray()
+    return bool(np.count_nonzero(last) > 3 and np.allclose(last, matrix[:-1].sum(axis=0)))
 
 
 def _is_bare_matrix(table: Table) -> bool:

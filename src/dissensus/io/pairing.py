@@ -76,7 +76,7 @@ def _not_ids(name: str, ids: pd.Series) -> str | None:
         )
     if ids.str.fullmatch(_LIST).mean() > 0.1:
         return f"{name!r} holds lists. Give each link a row of its own."
-    if ids.str.fullmatch(r"(?s)\{.*\}").mean() > 0.1:
+    if ids.str.fullmatch(r"(?s)\{.*:.*\}").mean() > 0.1:
         return f"{name!r} holds records. Pass their ids, or pass a platform's export as its file."
     return None
 

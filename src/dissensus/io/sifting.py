@@ -72,7 +72,8 @@ def read_column(table: Table, name: str, options: AnswerOptions, measured: bool)
 def without_missing(table: Table, names: Iterable[object], options: AnswerOptions) -> Table:
     """Blank what `valid` and `missing` leave out of columns such as groups, if they name them."""
     cells = {}
-    named = table.expand(options.columns())
+    # A pattern such as "q*" is meant for the items, though it may fit the groups' column too.
+    named = {table.column(name) for name in options.columns() if table.has(name)}
     for name in {table.column(name) for name in names if name is not None}.intersection(named):
         if table.typed(name).dtype.kind in "iuf":
             gone = np.isnan(read_column(table, name, options, measured=False).values)
