@@ -11,7 +11,7 @@ from validation.common import DOCS, command_line, replace_part, table
 
 AREAS = [
     *("commands", "search", "scale", "features", "studies", "figures", "logs", "exports"),
-    *("reading", "positions", "clustering", "roll_calls"),
+    *("reading", "formats", "positions", "clustering", "roll_calls"),
 ]
 ON_REQUEST = ["huge"]
 VERDICTS = {True: "yes", False: "**missed**", None: ""}
