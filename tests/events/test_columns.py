@@ -187,3 +187,10 @@ def test_zeeschuimer_gives_all_of_a_long_post(tmp_path):
     legacy = {"user_id_str": "1", "retweeted_status_result": {"result": original}}
     path = writers.write_lines(tmp_path / "log", [{"rest_id": "9", "legacy": legacy}])
     assert events_of(study(path, topics=["tax"])) == {"tax": 1}
+
+
+def test_a_file_beside_its_compressed_copy_is_not_counted_twice(tmp_path):
+    for name in ("log.csv", "log.csv.gz"):
+        pd.DataFrame(LINKS, columns=["source", "target"]).to_csv(tmp_path / name)
+    assert "log.csv is in" in refusal(study, tmp_path)
+    assert events_of(study(tmp_path / "*.gz")) == {"network": N}

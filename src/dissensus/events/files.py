@@ -16,6 +16,7 @@ from dissensus.io.table import Table
 # A file by its path, a pipe's content, or a table in memory.
 LogPart = Path | Source | Table
 
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
 _NOT_LOGS = {".toml", ".md", ".html", ".pdf", ".png", ".svg", ".py", ".r", ".ipynb", ".sh", ".log"}
 _NOT_LOGS |= {".docx", ".yaml", ".yml", ".ini", ".db", ".crc", ".lock", ".tmp", ".bak", ".gexf"}
 _NOT_LOG_NAMES = ("readme", "license", "licence", "_success", "_metadata", "_common_metadata")
@@ -58,6 +59,9 @@ def _files(path: Path, others: Collection[Path]) -> list[Path]:
         found = [root / name for name in glob.iglob(str(pattern), root_dir=root, recursive=True)]  # noqa: PTH207
     files = {file for item in found for file in ([item] if item.is_file() else item.rglob("*"))}
     logs = sorted(f for f in files if _is_log(f, root) and f.resolve() not in others)
+    unpacked = {log.with_suffix("") for log in logs if log.suffix.lower() in COMPRESSED}
+    if twice := unpacked.intersection(logs):
+        raise InputError(f"{min(twice).name} is in {path} twice, once compressed. Leave one out.")
     # Spark and Arrow move a column into the names of folders, where no reader would see it.
     for folder in sorted({name for file in logs for name in file.relative_to(root).parts[:-1]}):
         column, _, value = folder.partition("=")

@@ -9,6 +9,7 @@ import pandas as pd
 
 from dissensus.core.errors import InputError
 from dissensus.core.links import Links
+from dissensus.events.files import COMPRESSED
 from dissensus.events.networks import read_network
 from dissensus.events.options import LinkOptions
 from dissensus.io.labels import read_node_elites, read_node_groups
@@ -17,8 +18,6 @@ from dissensus.io.sources import is_path
 from dissensus.networks.division import NetworkInput
 from dissensus.networks.names import UNNAMED
 from dissensus.networks.options import LabelOptions
-
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
 
 
 def named_networks(data: Any) -> dict[str, Any]:
@@ -108,4 +107,4 @@ def _named_files(files: Sequence[Any]) -> dict[str, Any]:
 def _stem(path: Path) -> str:
     if path.name == "-":
         return UNNAMED
-    return Path(path.stem).stem if path.suffix.lower() in _COMPRESSED else path.stem
+    return Path(path.stem).stem if path.suffix.lower() in COMPRESSED else path.stem
