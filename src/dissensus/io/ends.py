@@ -131,10 +131,8 @@ def find_ends(
     ends = Ends(source, target, weight, tuple(kind), values, _retweets(sample, target).any().item())
     reposts, of_reposts = ends.reposts(sample), is_log or ends.in_text
     check_pairing(reposts, *ends.accounts, of_reposts=of_reposts)
-    is_usual_pair = SOURCE_NAME.fullmatch(bare_name(source)) and TARGET_NAME.fullmatch(
-        bare_name(target)
-    )
-    is_stated = not table.headed or is_usual_pair or (given.source and given.target)
+    is_usual = SOURCE_NAME.fullmatch(bare_name(source)) and TARGET_NAME.fullmatch(bare_name(target))
+    is_stated = not table.headed or is_usual or (given.source and given.target)
     if not is_stated and (of_reposts or len(free) > 2):
         check_overlap(reposts, *ends.accounts)
     return ends

@@ -15,12 +15,7 @@ from dissensus.io.ids import spell
 from dissensus.io.names import name_key
 from dissensus.io.numbers import extremes, is_number
 from dissensus.io.options import EVERYTHING, MEASURED, AnswerOptions, Range, by_column, parse_range
-from dissensus.io.scales import (
-    Floats,
-    Labels,
-    count_values,
-    means_no_answer,
-)
+from dissensus.io.scales import Floats, Labels, count_values, means_no_answer
 from dissensus.io.table import Table
 from dissensus.io.value_labels import given_number, split_label
 from dissensus.io.words import WordsError, read_numbers
