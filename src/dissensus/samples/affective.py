@@ -12,7 +12,6 @@ from dissensus.core.errors import InputError, listing, option, unknown
 from dissensus.io.answers import read_amounts
 from dissensus.io.groups import check_spellings
 from dissensus.io.names import name_key
-from dissensus.io.scales import MIN_ANSWERS
 from dissensus.io.tables import Table
 from dissensus.positions.affective import RESPONDENTS, analyse
 from dissensus.positions.estimates import Outcome
@@ -20,10 +19,9 @@ from dissensus.positions.options import AffectiveOptions
 from dissensus.positions.ratings import RESPONDENT_MEASURES
 from dissensus.positions.swaps import find_swap
 from dissensus.samples.cells import Cell, Cells, Faults
+from dissensus.samples.guards import check_one_scale
 from dissensus.samples.measuring import Analyse
 from dissensus.samples.reading import Selection
-
-_MAX_SCALE_RATIO = 4
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ def read_ratings(
 
     cells = selection.split(table, answers, supports, faults)
     if not all(answer.stated for answer in answers.values()):
-        _check_one_scale(cells)
+        check_one_scale(cells)
     parties = RatedParties(names, votes, options)
     for cell in cells.cells:
         cell.inapplicable = parties.not_standing(cell)
@@ -94,23 +92,6 @@ def read_ratings(
         "shares": None if options.shares is None else shares,
     }
     return cells, parties
-
-
-def _check_one_scale(cells: Cells) -> None:
-    """Stop where a party or a wave seems to be rated from 0 to 10, and another up to 100."""
-    tops = np.full((len(cells.cells), len(cells.columns)), np.nan)
-    for row, cell in enumerate(cells.cells):
-        for place, ratings in zip(cell.columns, cell.sample.columns, strict=True):
-            if np.count_nonzero(~np.isnan(ratings)) >= MIN_ANSWERS:
-                tops[row, place] = np.nanmax(np.abs(ratings))
-    lowest = np.fmin.reduce([*np.fmax.reduce(tops, axis=0), *np.fmax.reduce(tops, axis=1)])
-    highest = np.fmax.reduce(tops, axis=None)
-    if highest > _MAX_SCALE_RATIO * lowest > 0:
-        raise InputError(
-            f"Some ratings reach {highest:g}, but those of a whole party or cell only {lowest:g}, "
-            "as on another scale. Put them all on one. If they are, pass its ends as "
-            f"{option('valid')}."
-        )
 
 
 def _find_party(table: Table, selection: Selection, party: object) -> Any:

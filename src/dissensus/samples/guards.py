@@ -44,6 +44,23 @@ def check_scales(cells: Cells) -> None:
         )
 
 
+def check_one_scale(cells: Cells) -> None:
+    """Stop where a party or a wave seems to be rated from 0 to 10, and another up to 100."""
+    tops = np.full((len(cells.cells), len(cells.columns)), np.nan)
+    for row, cell in enumerate(cells.cells):
+        for place, ratings in zip(cell.columns, cell.sample.columns, strict=True):
+            if len(_answered(ratings)) >= _MIN_ROWS_TO_JUDGE:
+                tops[row, place] = np.nanmax(np.abs(ratings))
+    lowest = np.fmin.reduce([*np.fmax.reduce(tops, axis=0), *np.fmax.reduce(tops, axis=1)])
+    highest = np.fmax.reduce(tops, axis=None)
+    if highest > MAX_SCALE_RATIO * lowest > 0:
+        raise InputError(
+            f"Some ratings reach {highest:g}, but those of a whole party or cell only {lowest:g}, "
+            "as on another scale. Put them all on one. If they are, pass its ends as "
+            f"{option('valid')}."
+        )
+
+
 def _answered(column: np.ndarray) -> np.ndarray:
     return np.asarray(column[~np.isnan(column)])
 
