@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import ResamplingOptions
@@ -108,6 +107,6 @@ def affective(
     plan = DrawPlan.choose(resampling, VALUES_BY_DEFAULT / 2 / cells.work())
     outcomes = measure_cells("affective", cells, parties.analysis_of, plan, runner, min_rows=1)
     respondents = take_respondents(cells, outcomes.own)
-    result = gather("affective", cells, outcomes, plan.settings())
+    result = gather("affective", cells, outcomes, plan.settings(), runner.workers)
     result.tables["respondents"] = respondents
-    return narrated(replace(result, workers=runner.workers))
+    return narrated(result)

@@ -1,7 +1,6 @@
 """`dissensus.correlate`: estimates against an outside indicator."""
 
 from concurrent.futures import Executor
-from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import FileOptions, ResamplingOptions
@@ -76,4 +75,4 @@ def correlate(
 
     matched = match(result, table, indicator, on, by, answers, file)
     result = correlate_points(matched, options.method, resampling, runner)
-    return narrated_correlation(replace(result, workers=runner.workers))
+    return narrated_correlation(result)

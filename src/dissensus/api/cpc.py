@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import ResamplingOptions
@@ -145,5 +144,5 @@ def cpc(
     outcomes = measure_cells("cpc", cells, analysis_of, plan, runner)
     used = {"columns": cells.columns, "standardize": bool(standardize)}
     settings = options.settings() | used | clustering.settings() | plan.settings()
-    result = gather("cpc", cells, outcomes, settings)
-    return narrated(replace(result, workers=runner.workers))
+    result = gather("cpc", cells, outcomes, settings, runner.workers)
+    return narrated(result)

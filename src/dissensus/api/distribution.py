@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 from typing import Any
 
 from dissensus.core.checks import as_list
@@ -89,5 +88,7 @@ def distribution(
     scales = find_scales(cells, options)
     plan = DrawPlan.choose(resampling, scales.affordable())
     outcomes = measure_cells("distribution", cells, scales.analysis_of, plan, runner)
-    result = gather("distribution", cells, outcomes, scales.settings() | plan.settings())
-    return narrated(replace(result, workers=runner.workers))
+    result = gather(
+        "distribution", cells, outcomes, scales.settings() | plan.settings(), runner.workers
+    )
+    return narrated(result)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import ResamplingOptions
@@ -86,5 +85,5 @@ def party_system(
     plan = DrawPlan.choose(resampling, affordable=0, steps=[0])
     outcomes = measure_cells("party_system", elections.cells, elections.analysis_of, plan, runner)
     elections.add_tables(outcomes.own)
-    result = gather("party_system", elections.cells, outcomes, plan.settings())
-    return narrated(replace(result, workers=runner.workers))
+    result = gather("party_system", elections.cells, outcomes, plan.settings(), runner.workers)
+    return narrated(result)

@@ -1,7 +1,6 @@
 """`dissensus.roll_calls`: ideal points and polarization from a legislature's votes."""
 
 from concurrent.futures import Executor
-from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import FileOptions, ResamplingOptions
@@ -105,4 +104,4 @@ def roll_calls(
     scaled = oriented(scale_sessions(sessions, scaling, resampling, runner), on_right)
     settings = scaling.settings() | {"right": who}
     result = polarization.measure(legislature, scaled, settings, resampling, runner)
-    return with_findings(replace(result, workers=runner.workers))
+    return with_findings(result)

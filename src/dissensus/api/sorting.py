@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 from typing import Any
 
 from dissensus.core.options import ResamplingOptions
@@ -96,5 +95,5 @@ def sorting(
     analyse, plan = choose_analysis(cells, options, resampling)
     outcomes = measure_cells("sorting", cells, lambda _: analyse, plan, runner)
     settings = {"ordered": options.ordered, "outliers": options.outliers, "standardize": False}
-    result = gather("sorting", cells, outcomes, settings | plan.settings())
-    return with_findings(replace(result, workers=runner.workers))
+    result = gather("sorting", cells, outcomes, settings | plan.settings(), runner.workers)
+    return with_findings(result)

@@ -66,7 +66,7 @@ def measure(
             )
             own.tables["votes"] = tables.vote_rows(each, each.scale, parties)
             own.tables["groups"] = tables.group_rows(each, each.scale, parties)
-    return gather(KIND, cells, outcomes, settings | plan.settings())
+    return gather(KIND, cells, outcomes, settings | plan.settings(), runner.workers)
 
 
 def analyse(scale: IdealPoints, sample: Sample, plan: DrawPlan, runner: Runner) -> Outcome:

@@ -103,7 +103,12 @@ def correlate_points(
         POINTS.name: matched.points.dropna(subset=["estimate", "value"], ignore_index=True),
         DROPPED.name: matched.dropped,
     }
-    return Result("correlate", tables, matched.settings | {"method": method} | plan.settings())
+    return Result(
+        "correlate",
+        tables,
+        matched.settings | {"method": method} | plan.settings(),
+        workers=runner.workers,
+    )
 
 
 def matching_columns(cells: list[str], on: Any, by: list[str]) -> tuple[dict[str, Any], list[str]]:

@@ -32,7 +32,9 @@ _MAX_ROWS_BINNED = 300_000
 _MIN_ROWS_IN_A_CELL = 200
 
 
-def gather(kind: str, cells: Cells, outcomes: Outcomes, settings: Mapping[str, Any]) -> Result:
+def gather(
+    kind: str, cells: Cells, outcomes: Outcomes, settings: Mapping[str, Any], workers: int
+) -> Result:
     """Return the result, as yet without findings."""
     schemas = schemas_of(kind)
     settings = cells.settings | dict(settings)
@@ -67,7 +69,9 @@ def gather(kind: str, cells: Cells, outcomes: Outcomes, settings: Mapping[str, A
             details[FEW_ANSWERS.name] = _stack(FEW_ANSWERS, keys, sparse)
     if aggregates.HISTOGRAMS.name in schemas:
         details |= aggregates.aggregate(keys, some_rows(_MAX_ROWS_BINNED), settings)
-    return Result(kind, tables, settings, notes=cells.notes + notes, details=details)
+    return Result(
+        kind, tables, settings, notes=cells.notes + notes, details=details, workers=workers
+    )
 
 
 def rename_taken(
