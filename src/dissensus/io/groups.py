@@ -14,7 +14,7 @@ from dissensus.io.ids import spell
 from dissensus.io.names import name_key
 from dissensus.io.numbers import MISSING_SIGNS
 from dissensus.io.scales import LONG_CODE, far_codes, looks_like_code, means_no_answer
-from dissensus.io.value_labels import category_names, codes_still_serve, label_numbers
+from dissensus.io.value_labels import codes_by_name, codes_still_serve, label_numbers
 
 _NO_PARTY = re.compile(
     r"^\W*(-?\d+\W+)?((some |an)?other|none|no party|no one|neither|undecided)s?"
@@ -60,7 +60,7 @@ def merge_groups(
 
 def _codes(names: pd.Index, labels: Mapping[Any, str]) -> dict[Any, Any]:
     """Return the code behind each category."""
-    code_of = {label: code for code, label in category_names(labels).items()}
+    code_of = codes_by_name(labels)
     codes = {name: code_of.get(name, name) for name in names.tolist()}
     whole = {n: c for n, c in codes.items() if labels and re.fullmatch(r"-?\d+", spell(c))}
     return codes | {name: int(spell(code)) for name, code in whole.items()}

@@ -87,6 +87,11 @@ def category_names(labels: Labels) -> dict[Any, str]:
     return numbers | distinct_labels(labels)
 
 
+def codes_by_name(labels: Labels) -> dict[str, Any]:
+    """Return the code behind each of the `category_names`."""
+    return {name: code for code, name in category_names(labels).items()}
+
+
 def codes_still_serve(numbers: Mapping[Any, float]) -> bool:
     """Say whether a user's number cannot be both a code and what another code stands for.
 

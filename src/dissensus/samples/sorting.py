@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dissensus.core.errors import InputError, option
 from dissensus.core.options import ResamplingOptions
-from dissensus.io.value_labels import category_names
+from dissensus.io.value_labels import codes_by_name
 from dissensus.positions.plan import VALUES_BY_DEFAULT, DrawPlan
 from dissensus.positions.sorting.analysis import analyse
 from dissensus.positions.sorting.options import SortingOptions
@@ -42,9 +43,7 @@ def _scores(cells: Cells) -> np.ndarray:
     is_merged = isinstance(cells.settings["keep_groups"], Mapping)
     if is_merged or len(groups) <= 2:
         return np.arange(len(groups), dtype=float)
-    code_of = {
-        label: code for code, label in category_names(cells.table.labels.get(name, {})).items()
-    }
+    code_of: dict[Any, Any] = codes_by_name(cells.table.labels.get(name, {}))
     if isinstance(kind, pd.CategoricalDtype) and kind.ordered:
         code_of = {category: place for place, category in enumerate(kind.categories)}
     codes = pd.to_numeric(pd.Series([code_of.get(group, group) for group in groups]), "coerce")
