@@ -55,8 +55,8 @@ def _export_links(files: list[LogFile], name: str) -> Links:
     handles: dict[str, str] = {}
     with TemporaryDirectory() as folder:
         for file in survey_exports(files, Path(folder), None, Runner(1))[0]:
+            used = ["source", "target", *filter(None, [file.columns.weight])]
             for reposts, names in file.reposts():
-                used = ["source", "target", *filter(None, [file.columns.weight])]
                 batches.append(replace(reposts, frame=reposts.frame[used]))
                 handles |= names
     if not batches:

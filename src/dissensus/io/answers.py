@@ -9,11 +9,7 @@ import pandas as pd
 from dissensus.core.errors import InputError, listing, option
 from dissensus.io import scales
 from dissensus.io.options import EVERYTHING, MEASURED, AnswerOptions, Range, by_column
-from dissensus.io.scales import (
-    LONG_CODE,
-    MIN_ANSWERS,
-    Floats,
-)
+from dissensus.io.scales import LONG_CODE, MIN_ANSWERS, Floats
 from dissensus.io.sifting import SiftedColumn, missing_with, read_column, without_codes
 from dissensus.io.table import Table
 

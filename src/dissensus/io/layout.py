@@ -165,9 +165,10 @@ def _has_decimal_commas(spaced: list[list[str]], rule: HeaderRule) -> bool:
     cells = [cell for row in spaced for cell in row if "," in cell]
     inner = [cell for cell in cells if re.search(r",\S", cell)]
     n_in_prose = sum(cell.endswith(",") for cell in cells)
+    width, n_alike = _usual_width(spaced)
     # `Acct 1,2` is a link, unless the table needs a header to be one.
-    is_clear = _usual_width(spaced)[0] > 2 or not rule.header_is_optional
-    is_split = 2 * _usual_width(spaced)[1] > len(spaced)
+    is_clear = width > 2 or not rule.header_is_optional
+    is_split = 2 * n_alike > len(spaced)
     return is_clear and is_split and len(inner) > n_in_prose and all(map(is_number, inner))
 
 

@@ -13,6 +13,7 @@ from dissensus.io.table import Table
 _MIN_IDS = 3
 _MIN_LINKS = 30
 _MIN_RESPELLED = 5
+_MIN_FOR_A_STYLE = 5
 _MIN_PLACEHOLDERS = 20
 _NUMBER = r"-?\d+(\.0)?"
 NUMBERS, HANDLES, DIDS, ADDRESSES = "numbers", "handles", "DIDs", "addresses"
@@ -65,7 +66,7 @@ def id_style(column: pd.Series) -> str | None:
     """Say in which way a column names nearly all of its accounts, if it has enough to tell."""
     ids = pd.Series(as_text(column.dropna()).str.strip().unique())
     styles = (style for style, form in _STYLES.items() if ids.str.fullmatch(form).mean() > 0.9)
-    return next(styles, None) if len(ids) >= _MIN_RESPELLED else None
+    return next(styles, None) if len(ids) >= _MIN_FOR_A_STYLE else None
 
 
 def _not_ids(name: str, ids: pd.Series) -> str | None:

@@ -233,10 +233,12 @@ class _Condition:
             return value.where(quantity.notna()) if self._mean_codes(name, [bound]) else quantity
         if value.dtype.kind == "M" and _DAY_OR_MONTH_FIRST.match(str(bound)):
             raise InputError(f"In where, {bound!r} could be two dates. Write it as 2023-03-01.")
-        texts = []
-        if value.dtype == "str":
-            value = value.mask(value.str.lower().isin(MISSING_SIGNS))
-            texts = [*value.dropna().unique(), *[bound] * isinstance(bound, str)]
+        if value.dtype != "str":
+            return value
+        value = value.mask(value.str.lower().isin(MISSING_SIGNS))
+        texts = list(value.dropna().unique())
+        if isinstance(bound, str):
+            texts.append(bound)
         if not all(map(_ISO_DATE.fullmatch, texts)):
             raise InputError(
                 f"Column {name!r} is compared as text, which has no order. List the values to "
